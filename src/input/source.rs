@@ -1,0 +1,138 @@
+//! A file's text, and the lines in it.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::InputError;
+use super::decode::{decode, normalise};
+
+/// Well above real use: a maze of five million points takes under 400 MB.
+const LARGEST_FILE_BYTES: u64 = 1 << 30;
+const TOO_LARGE: &str = "it is larger than the limit of 1 GiB";
+
+/// Text to be read, with `\n` line ends whatever the file had, and the name to use in errors.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    path: Option<PathBuf>,
+    text: String,
+    first_damaged_line: Option<usize>,
+}
+
+/// One line of a [`Source`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Line<'a> {
+    /// Its position, from 1.
+    pub number: usize,
+    /// Its text, without the line end.
+    pub text: &'a str,
+    file: &'a str,
+}
+
+impl Source {
+    /// Reads a file in UTF-8 or UTF-16, with any kind of line end.
+    pub fn from_path(path: &Path) -> Result<Self, InputError> {
+        let name = path.display().to_string();
+        let refuse = |cause: &dyn Display| InputError::in_file(&name, cause);
+        if path.is_dir() {
+            return Err(refuse(&"this is a folder, and a file is needed"));
+        }
+        let file = File::open(path).map_err(|error| refuse(&format!("cannot open it: {error}")))?;
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        if size > LARGEST_FILE_BYTES {
+            return Err(refuse(&TOO_LARGE));
+        }
+        let source = Self::read(&name, file, size as usize)?;
+        Ok(Self { path: Some(path.to_owned()), ..source })
+    }
+
+    /// Reads a stream, such as standard input, to its end.
+    pub fn from_reader(name: &str, reader: impl Read) -> Result<Self, InputError> {
+        Self::read(name, reader, 0)
+    }
+
+    /// Text that is already in memory.
+    pub fn from_text(name: &str, text: &str) -> Self {
+        let text = normalise(text.to_owned());
+        Self { name: name.to_owned(), path: None, text, first_damaged_line: None }
+    }
+
+    fn read(name: &str, reader: impl Read, expected_bytes: usize) -> Result<Self, InputError> {
+        let mut bytes = Vec::with_capacity(expected_bytes);
+        if let Err(error) = reader.take(LARGEST_FILE_BYTES + 1).read_to_end(&mut bytes) {
+            return Err(InputError::in_file(name, format!("cannot read it: {error}")));
+        }
+        if bytes.len() as u64 > LARGEST_FILE_BYTES {
+            return Err(InputError::in_file(name, TOO_LARGE));
+        }
+        let decoded = decode(bytes);
+        let (text, first_damaged_line) = (decoded.text, decoded.first_damaged_line);
+        Ok(Self { name: name.to_owned(), path: None, text, first_damaged_line })
+    }
+
+    /// The name used in errors.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file that the text came from, for finding its companions.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The whole text. Bytes that were no character read as U+FFFD.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Fails if any bytes were no character, for formats in which a garbled name would mislead.
+    pub fn require_unicode(&self) -> Result<(), InputError> {
+        let cause = "the text is neither UTF-8 nor UTF-16; save the file as UTF-8";
+        self.first_damaged_line.map_or(Ok(()), |number| Err(self.error_at(number, cause)))
+    }
+
+    /// Every line as it stands.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        let lines = self.text.lines().zip(1..);
+        lines.map(|(text, number)| Line { number, text, file: &self.name })
+    }
+
+    /// The lines that are neither blank nor start with `#`, trimmed.
+    pub fn content_lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        self.lines()
+            .map(|line| Line { text: line.text.trim(), ..line })
+            .filter(|line| !line.text.is_empty() && !line.text.starts_with('#'))
+    }
+
+    /// A fault of the file as a whole.
+    pub fn error(&self, cause: impl Display) -> InputError {
+        InputError::in_file(&self.name, cause)
+    }
+
+    /// A fault on the line `number`.
+    pub fn error_at(&self, number: usize, cause: impl Display) -> InputError {
+        let text = self.text.lines().nth(number.saturating_sub(1)).unwrap_or_default();
+        self.error(cause).at_line(number, text)
+    }
+
+    /// A fault that shows only when the text runs out, placed on the last line with content.
+    pub fn error_at_end(&self, cause: impl Display) -> InputError {
+        self.error_at(self.content_lines().last().map_or(1, |line| line.number), cause)
+    }
+
+    /// A fault at a byte offset into [`Source::text`].
+    pub fn error_at_offset(&self, offset: usize, cause: impl Display) -> InputError {
+        let line_ends = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        self.error_at(line_ends + 1, cause)
+    }
+}
+
+impl Line<'_> {
+    /// A fault on this line.
+    pub fn error(&self, cause: impl Display) -> InputError {
+        InputError::in_file(self.file, cause).at_line(self.number, self.text)
+    }
+}

@@ -1,0 +1,11 @@
+//! x
+mod decimal;
+pub mod input;
+pub mod meter;
+mod random;
+pub mod search;
+
+pub use decimal::{Decimal, NotANumber};
+pub use meter::Limits;
+pub use random::Random;
+pub use search::{Problem, Strategy, Zero, search};

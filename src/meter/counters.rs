@@ -1,0 +1,44 @@
+//! What a run did and what it used.
+
+use std::time::Duration;
+
+/// The work of one run. Every algorithm counts by these definitions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Times a node's successors were generated. Re-expansions and all iterations count; the goal
+    /// and stale frontier entries do not.
+    pub expanded: u64,
+    /// Expansions made before f first reached the solution's cost, in A* and uniform-cost search.
+    /// With a consistent heuristic it does not depend on tie-breaking.
+    pub expanded_before_last_layer: Option<u64>,
+    /// Successors produced, duplicates included and the start state not.
+    pub generated: u64,
+    /// Expanded states that were admitted again on a better path.
+    pub reopened: u64,
+    /// Times the heuristic was computed.
+    pub evaluated: u64,
+    /// Times the heuristic called a state a dead end.
+    pub dead_ends: u64,
+    /// The most nodes that waited for expansion at one time.
+    pub max_frontier: u64,
+}
+
+impl Counters {
+    #[inline(always)]
+    pub(crate) fn see_frontier(&mut self, waiting: usize) {
+        self.max_frontier = self.max_frontier.max(waiting as u64);
+    }
+}
+
+/// The time and memory of one run, apart from whatever other threads did meanwhile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Usage {
+    /// CPU time of the run's thread, where the system tells it.
+    pub cpu: Option<Duration>,
+    /// Time on the clock.
+    pub wall: Duration,
+    /// The run's peak of live heap.
+    pub peak_bytes: u64,
+}

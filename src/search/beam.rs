@@ -1,0 +1,54 @@
+//! Beam search: breadth-first, keeping only the most promising nodes of each layer.
+
+use super::tree::{ROOT, Readmit, Tree};
+use super::{Cost, Heuristic, Outcome, Problem};
+use crate::meter::{Meter, Stop};
+
+/// Keeps the `width` nodes of least g + h, then least h, then first generated. A state is kept at
+/// most once, so the search ends; it proves a problem unsolvable only if it never dropped a node.
+pub fn beam_search<P: Problem, H: Heuristic<P>>(
+    problem: &P,
+    heuristic: &H,
+    initial_h: P::Cost,
+    width: usize,
+    meter: &mut Meter,
+) -> Result<Outcome<P>, Stop> {
+    let mut tree = Tree::new(problem, Readmit::Never, meter)?;
+    let mut layer = vec![(ROOT, initial_h)];
+    let (mut children, mut candidates) = (Vec::new(), Vec::new());
+    let mut dropped_a_node = false;
+
+    while !layer.is_empty() {
+        meter.counters.see_frontier(layer.len());
+        for (node, h) in layer.drain(..) {
+            if problem.is_goal(tree.state(node)) {
+                return Ok(Outcome::Solved(tree.solution(node)?));
+            }
+            tree.expand(node, &mut children, meter)?;
+            for child in children.drain(..).filter(|child| tree.place_for(child).is_some()) {
+                let parent = tree.state(node);
+                let estimate = heuristic.estimate_child(problem, parent, h, &child.action, &child.state);
+                if let Some(h) = estimate.counted(&mut meter.counters)? {
+                    let rank = (child.g.units().saturating_add(h.units()), h, candidates.len());
+                    meter.push(&mut candidates, (rank, child))?;
+                }
+            }
+        }
+        candidates.sort_unstable_by_key(|&(rank, _)| rank);
+        for ((_, h, _), child) in candidates.drain(..) {
+            meter.tick()?;
+            let Some(place) = tree.place_for(&child) else { continue };
+            if layer.len() == width {
+                dropped_a_node = true;
+                break;
+            }
+            let node = tree.add(child, place, meter)?;
+            meter.push(&mut layer, (node, h))?;
+        }
+    }
+    Ok(if dropped_a_node {
+        Outcome::GaveUp(format!("every path in the beam of width {width} died out"))
+    } else {
+        Outcome::Unsolvable
+    })
+}

@@ -1,0 +1,121 @@
+//! Heuristics, and what they claim about themselves.
+
+use std::fmt;
+
+use super::{Cost, Problem};
+use crate::meter::{Counters, Stop};
+
+/// What a heuristic's author says of it. An audit tests the claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Claim {
+    /// Admissible, and no action lowers the estimate by more than its own cost.
+    Consistent,
+    /// The estimate never exceeds the true cost to go.
+    Admissible,
+    /// The estimate may be too high, so A* may return a dearer plan than necessary.
+    Inadmissible,
+}
+
+impl Claim {
+    /// Whether the claim includes admissibility.
+    pub fn is_admissible(self) -> bool {
+        self != Self::Inadmissible
+    }
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Consistent => "consistent",
+            Self::Admissible => "admissible",
+            Self::Inadmissible => "inadmissible",
+        })
+    }
+}
+
+/// A heuristic's answer for one state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Estimate<C> {
+    /// The estimated cost of reaching a goal.
+    Cost(C),
+    /// No goal can be reached from here.
+    DeadEnd,
+    /// The heuristic could not answer, which ends the run.
+    Failed(Box<Stop>),
+}
+
+/// An estimate h of the cost from a state to the nearest goal.
+///
+/// For a closure, use [`Consistent`], [`Admissible`] or [`Inadmissible`].
+pub trait Heuristic<P: Problem> {
+    /// What the heuristic claims to be.
+    const CLAIM: Claim;
+
+    /// The estimate for `state`.
+    fn estimate(&self, problem: &P, state: &P::State) -> Estimate<P::Cost>;
+
+    /// A hint: the estimate for `child`, worked out from that of its parent. It must equal
+    /// [`Heuristic::estimate`].
+    #[inline(always)]
+    fn estimate_child(
+        &self,
+        problem: &P,
+        _parent: &P::State,
+        _parent_h: P::Cost,
+        _action: &P::Action,
+        child: &P::State,
+    ) -> Estimate<P::Cost> {
+        self.estimate(problem, child)
+    }
+}
+
+impl<C> Estimate<C> {
+    /// Counts this evaluation, and gives its value, or `None` for a dead end.
+    #[inline(always)]
+    pub(super) fn counted(self, counters: &mut Counters) -> Result<Option<C>, Stop> {
+        counters.evaluated += 1;
+        match self {
+            Self::Cost(h) => Ok(Some(h)),
+            Self::DeadEnd => {
+                counters.dead_ends += 1;
+                Ok(None)
+            }
+            Self::Failed(stop) => Err(*stop),
+        }
+    }
+}
+
+/// The estimate 0 for every state. It turns A* into uniform-cost search.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Zero;
+
+impl<P: Problem> Heuristic<P> for Zero {
+    const CLAIM: Claim = Claim::Consistent;
+
+    #[inline(always)]
+    fn estimate(&self, _: &P, _: &P::State) -> Estimate<P::Cost> {
+        Estimate::Cost(P::Cost::ZERO)
+    }
+}
+
+macro_rules! closure_heuristic {
+    ($claim:ident, $doc:literal) => {
+        #[doc = $doc]
+        #[derive(Clone, Copy, Debug)]
+        pub struct $claim<F>(pub F);
+
+        impl<P: Problem, F: Fn(&P::State) -> P::Cost> Heuristic<P> for $claim<F> {
+            const CLAIM: Claim = Claim::$claim;
+
+            #[inline(always)]
+            fn estimate(&self, _: &P, state: &P::State) -> Estimate<P::Cost> {
+                Estimate::Cost((self.0)(state))
+            }
+        }
+    };
+}
+closure_heuristic!(Consistent, "A function from state to cost that claims to be consistent.");
+closure_heuristic!(Admissible, "A function from state to cost that claims to be admissible.");
+closure_heuristic!(Inadmissible, "A function from state to cost that may overestimate.");

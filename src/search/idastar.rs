@@ -1,0 +1,91 @@
+//! IDA*: depth-first search under a bound on f = g + h, raised until a goal fits.
+
+use super::path_set::Path;
+use super::{Cost, Heuristic, Outcome, Problem, Solution};
+use crate::meter::{Meter, Stop};
+
+struct Waiting<P: Problem> {
+    state: P::State,
+    depth: u32,
+    g: P::Cost,
+    h: P::Cost,
+}
+
+/// Each bound is the least f that exceeded the last. Successors are tried in the problem's order,
+/// and one that leads back to the path is neither tried nor counted.
+pub fn idastar<P: Problem, H: Heuristic<P>>(
+    problem: &P,
+    heuristic: &H,
+    initial_h: P::Cost,
+    meter: &mut Meter,
+) -> Result<Outcome<P>, Stop> {
+    let mut path = Path::new(problem);
+    let mut stack: Vec<Waiting<P>> = Vec::new();
+    let mut next_bound = initial_h.units();
+    meter.counters.see_frontier(1);
+
+    while next_bound != u64::MAX {
+        let bound = std::mem::replace(&mut next_bound, u64::MAX);
+        let root = Waiting { state: problem.initial_state(), depth: 0, g: P::Cost::ZERO, h: initial_h };
+        meter.push(&mut stack, root)?;
+
+        while let Some(Waiting { state, depth, g, h }) = stack.pop() {
+            path.step_to(depth as usize, state, meter)?;
+            let state = &path.states()[depth as usize];
+            if problem.is_goal(state) {
+                let solution = Solution::through(problem, path.states().iter().cloned())?;
+                uncount_later_siblings(problem, path, meter);
+                return Ok(Outcome::Solved(solution));
+            }
+            meter.expand()?;
+            meter.reserve(&mut stack, 4)?;
+            let first_child = stack.len();
+            let mut failure = None;
+            problem.successors(
+                state,
+                #[inline(always)]
+                |action, child, cost| {
+                    if failure.is_some() || path.leads_back_to(&child) {
+                        return;
+                    }
+                    meter.counters.generated += 1;
+                    let g = match g.plus(cost) {
+                        Ok(g) if problem.cost_bound().is_some_and(|most| g > most) => return,
+                        Ok(g) => g,
+                        Err(stop) => return failure = Some(stop),
+                    };
+                    let estimate = heuristic.estimate_child(problem, state, h, &action, &child);
+                    match estimate.counted(&mut meter.counters) {
+                        Ok(Some(h)) => match g.units().saturating_add(h.units()).min(u64::MAX - 1) {
+                            f if f > bound => next_bound = next_bound.min(f),
+                            _ => stack.push(Waiting { state: child, depth: depth + 1, g, h }),
+                        },
+                        Ok(None) => {}
+                        Err(stop) => failure = Some(stop),
+                    }
+                },
+            );
+            failure.map_or(Ok(()), Err)?;
+            // The first successor belongs on top.
+            stack[first_child..].reverse();
+            meter.counters.see_frontier(stack.len());
+        }
+    }
+    Ok(Outcome::Unsolvable)
+}
+
+/// Published counts are those of a search that generates one child at a time and so never sees
+/// the later siblings of the nodes on the solution. This one generates a node's children at once.
+#[cold]
+fn uncount_later_siblings<P: Problem>(problem: &P, mut path: Path<'_, P>, meter: &mut Meter) {
+    for depth in (1..path.states().len()).rev() {
+        let chosen = path.states()[depth].clone();
+        path.truncate(depth);
+        let mut is_later = false;
+        problem.successors(&path.states()[depth - 1], |_, child, _| {
+            meter.counters.generated -= u64::from(is_later && !path.leads_back_to(&child));
+            is_later |= child == chosen;
+        });
+    }
+    meter.counters.evaluated = meter.counters.evaluated.min(meter.counters.generated + 1);
+}

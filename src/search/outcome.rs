@@ -1,0 +1,81 @@
+//! How a search ended.
+
+use std::fmt;
+
+use super::{Problem, Solution};
+use crate::meter::{Counters, Meter, Stop, Usage};
+
+/// How a search ended.
+#[non_exhaustive]
+pub enum Outcome<P: Problem> {
+    /// A goal was reached.
+    Solved(Solution<P>),
+    /// No goal can be reached: a complete search, or the problem itself, proved it.
+    Unsolvable,
+    /// An incomplete search ended without a goal, for this reason. A solution may still exist.
+    GaveUp(String),
+    /// A limit or a failure stopped the search.
+    Stopped(Stop),
+}
+
+/// The outcome of a search, and what it took.
+#[non_exhaustive]
+pub struct SearchResult<P: Problem> {
+    /// How it ended.
+    pub outcome: Outcome<P>,
+    /// The work done. After a limit these are lower bounds on the work needed.
+    pub counters: Counters,
+    /// The time and memory used.
+    pub usage: Usage,
+    /// The heuristic's estimate for the start, if it was asked and gave one.
+    pub initial_h: Option<P::Cost>,
+}
+
+impl<P: Problem> SearchResult<P> {
+    /// The result of a search that ran under `meter`, for strategies written outside this module.
+    ///
+    /// A search that ended past its limit counts as stopped, even with a plan.
+    pub fn measured(ending: Result<Outcome<P>, Stop>, meter: &Meter) -> Self {
+        let usage = meter.usage();
+        let outcome = match (ending, meter.limits().passed_by(&usage)) {
+            (Err(stop), _) | (Ok(_), Some(stop)) => Outcome::Stopped(stop),
+            (Ok(outcome), None) => outcome,
+        };
+        let mut counters = meter.counters;
+        if !matches!(outcome, Outcome::Solved(_)) {
+            counters.expanded_before_last_layer = None;
+        }
+        Self { outcome, counters, usage, initial_h: None }
+    }
+
+    /// The solution, if one was found.
+    pub fn solution(&self) -> Option<&Solution<P>> {
+        match &self.outcome {
+            Outcome::Solved(solution) => Some(solution),
+            _ => None,
+        }
+    }
+}
+
+impl<P: Problem> fmt::Debug for Outcome<P> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Solved(solution) => write!(formatter, "Solved({solution:?})"),
+            Self::Unsolvable => write!(formatter, "Unsolvable"),
+            Self::GaveUp(reason) => write!(formatter, "GaveUp({reason:?})"),
+            Self::Stopped(stop) => write!(formatter, "Stopped({stop:?})"),
+        }
+    }
+}
+
+impl<P: Problem> fmt::Debug for SearchResult<P> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("SearchResult")
+            .field("outcome", &self.outcome)
+            .field("counters", &self.counters)
+            .field("usage", &self.usage)
+            .field("initial_h", &self.initial_h)
+            .finish()
+    }
+}

@@ -1,0 +1,70 @@
+//! The definition of a path-search problem.
+
+use std::hash::Hash;
+
+use super::Cost;
+
+/// A search problem: a start, a goal test, and the actions that lead on from each state.
+///
+/// Three methods are required. The others state rules and hints that most problems do without.
+pub trait Problem {
+    /// A situation in the world. Equal states must have the same future.
+    type State: Clone + Eq + Hash;
+    /// An operator that turns one state into another.
+    type Action: Clone;
+    /// What actions cost.
+    type Cost: Cost;
+
+    /// Where the search starts.
+    fn initial_state(&self) -> Self::State;
+
+    /// Whether `state` is a goal.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// Calls `visit(action, result, cost)` for each legal action, in the same order every time.
+    fn successors(
+        &self,
+        state: &Self::State,
+        visit: impl FnMut(Self::Action, Self::State, Self::Cost),
+    );
+
+    /// The most that a legal plan may cost.
+    ///
+    /// With a bound, every strategy admits a state again when it is reached more cheaply, because
+    /// the first arrival may have spent too much to finish.
+    fn cost_bound(&self) -> Option<Self::Cost> {
+        None
+    }
+
+    /// A proof, in words, that no goal can be reached. No search is then made.
+    fn why_unsolvable(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether all actions cost the same, which makes the shortest plan the cheapest.
+    fn has_uniform_costs(&self) -> bool {
+        false
+    }
+
+    /// How IDA* avoids going round in circles.
+    fn cycle_check(&self) -> CycleCheck {
+        CycleCheck::WholePath
+    }
+
+    /// A hint: `Some((index, count))` if every state has an index of its own below `count`.
+    /// An array of that length then takes the place of the hash table.
+    fn dense_index(&self, _state: &Self::State) -> Option<(usize, usize)> {
+        None
+    }
+}
+
+/// Which ancestors IDA* compares a successor with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CycleCheck {
+    /// All of them. The search then ends on every finite space.
+    WholePath,
+    /// Only the state just left, which is faster. Safe when no action is free and
+    /// [`Problem::why_unsolvable`] catches every unsolvable instance, or when no cycle exists.
+    ParentOnly,
+}
