@@ -1,5 +1,9 @@
 //! x
+pub mod audit;
+pub mod catalog;
 mod decimal;
+pub mod domains;
+mod process;
 pub mod input;
 pub mod meter;
 mod random;

@@ -2,11 +2,13 @@
 
 mod decode;
 mod error;
+mod paths;
 mod source;
 mod suggest;
 
 pub use error::InputError;
 pub(crate) use error::excerpt;
+pub(crate) use paths::{absolute, relative_name};
 pub use source::{Line, Source};
 pub(crate) use suggest::{nearest, unknown_name};
 

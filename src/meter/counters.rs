@@ -18,7 +18,7 @@ pub struct Counters {
     pub reopened: u64,
     /// Times the heuristic was computed.
     pub evaluated: u64,
-    /// Times the heuristic called a state a dead end.
+    /// Nodes dropped on the heuristic's word: dead ends, and those that cannot meet a cost bound.
     pub dead_ends: u64,
     /// The most nodes that waited for expansion at one time.
     pub max_frontier: u64,

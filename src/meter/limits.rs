@@ -66,7 +66,7 @@ impl Limits {
             Stop::TimeLimit => self.time.map(units::duration),
             Stop::MemoryLimit => self.memory_bytes.map(units::bytes),
             Stop::NodeLimit => self.nodes.map(units::count),
-            Stop::Failed(_) => None,
+            Stop::GaveUp(_) | Stop::Failed(_) => None,
         };
         value.map_or_else(|| stop.to_string(), |value| format!("{stop} of {value}"))
     }
@@ -97,6 +97,9 @@ pub enum Stop {
     /// The allowed expansions were used up.
     #[error("reached the node limit")]
     NodeLimit,
+    /// Something that the run relies on, such as a heuristic's table, is too large to attempt.
+    #[error("{0}")]
+    GaveUp(String),
     /// Something that the run relies on, such as its heuristic, failed.
     #[error("{0}")]
     Failed(String),

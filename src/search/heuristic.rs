@@ -6,7 +6,8 @@ use super::{Cost, Problem};
 use crate::meter::{Counters, Stop};
 
 /// What a heuristic's author says of it. An audit tests the claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Claim {
     /// Admissible, and no action lowers the estimate by more than its own cost.
@@ -71,7 +72,25 @@ pub trait Heuristic<P: Problem> {
     }
 }
 
-impl<C> Estimate<C> {
+impl<C: Cost> Estimate<C> {
+    /// A dead end if `H` is admissible and shows that a node at cost `g` cannot finish within the
+    /// problem's bound.
+    #[inline(always)]
+    pub(super) fn within_bound<P, H>(self, problem: &P, g: C) -> Self
+    where
+        P: Problem<Cost = C>,
+        H: Heuristic<P>,
+    {
+        match (&self, problem.cost_bound()) {
+            (Self::Cost(h), Some(bound))
+                if H::CLAIM.is_admissible() && g.units().saturating_add(h.units()) > bound.units() =>
+            {
+                Self::DeadEnd
+            }
+            _ => self,
+        }
+    }
+
     /// Counts this evaluation, and gives its value, or `None` for a dead end.
     #[inline(always)]
     pub(super) fn counted(self, counters: &mut Counters) -> Result<Option<C>, Stop> {

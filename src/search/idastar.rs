@@ -54,7 +54,7 @@ pub fn idastar<P: Problem, H: Heuristic<P>>(
                         Ok(g) => g,
                         Err(stop) => return failure = Some(stop),
                     };
-                    let estimate = heuristic.estimate_child(problem, state, h, &action, &child);
+                    let estimate = heuristic.estimate_child(problem, state, h, &action, &child).within_bound::<P, H>(problem, g);
                     match estimate.counted(&mut meter.counters) {
                         Ok(Some(h)) => match g.units().saturating_add(h.units()).min(u64::MAX - 1) {
                             f if f > bound => next_bound = next_bound.min(f),

@@ -24,7 +24,7 @@ pub trait Payload {
     }
 }
 
-impl Payload for () {}
+impl Payload for bool {}
 impl Payload for u32 {}
 
 /// An arena of (state, payload) entries with an index from state to entry.

@@ -11,6 +11,7 @@ const REPLACED: u32 = 2 << ID_BITS;
 pub const ROOT: Id = 0;
 
 /// A stored node, apart from its state. The root is its own parent.
+#[repr(Rust, packed(4))]
 struct Link<C> {
     parent_and_flags: u32,
     path_cost: C,
@@ -115,11 +116,12 @@ impl<'a, P: Problem> Tree<'a, P> {
         let probe = self.nodes.probe(self.problem, &child.state, child.key);
         let Some(old) = probe.found else { return Some(probe) };
         let old = self.nodes.payload(old);
+        let old_g = old.path_cost;
         let is_better = match self.readmit {
             Readmit::Never => false,
-            Readmit::IfCheaper => child.g < old.path_cost,
+            Readmit::IfCheaper => child.g < old_g,
             Readmit::IfCheaperAndOpen => {
-                child.g < old.path_cost && old.parent_and_flags & CLOSED == 0
+                child.g < old_g && old.parent_and_flags & CLOSED == 0
             }
         };
         is_better.then_some(probe)

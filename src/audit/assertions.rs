@@ -1,0 +1,94 @@
+//! Audits as library calls and as assertions for tests.
+
+use std::fmt::Debug;
+
+use super::{Estimates, Findings, Guide, Truth};
+use crate::Decimal;
+use crate::meter::{Limits, Stop};
+use crate::search::{Cost, Heuristic, Problem};
+
+/// With no time limit, an assertion checks the same states on every machine.
+const ASSERTION_LIMITS: Limits =
+    Limits { time: None, memory_bytes: Some(1 << 30), nodes: Some(1_000_000) };
+
+/// Compares `heuristic` with the true cost to go: on every reachable state if those can be listed
+/// within `limits`, and on a sample drawn from `seed` if not.
+///
+/// An infinite space needs a node or memory limit.
+pub fn audit<P: Problem, H: Heuristic<P>>(
+    problem: &P,
+    heuristic: &H,
+    limits: &Limits,
+    seed: u64,
+) -> Result<Findings<P>, Stop> {
+    let estimate = |state: &P::State| heuristic.estimate(problem, state);
+    let guides = [Guide { estimate: &estimate, is_trusted: false }];
+    let judged = Truth::with_best_affordable(problem, &guides, seed, limits, |truth, meter| {
+        Findings::of(truth, &Estimates::of(truth, estimate, meter)?, Some(0), meter)
+    });
+    judged.map(|(findings, _)| findings)
+}
+
+/// Checks that `heuristic` never overestimates: on every reachable state if there are at most a
+/// million, and on a sample otherwise. The findings say which.
+///
+/// # Panics
+///
+/// With a state, its estimate and a plan that costs less.
+#[track_caller]
+pub fn assert_admissible<P, H>(problem: &P, heuristic: &H) -> Findings<P>
+where
+    P: Problem<State: Debug, Action: Debug>,
+    H: Heuristic<P>,
+{
+    let findings = match audit(problem, heuristic, &ASSERTION_LIMITS, 0) {
+        Ok(findings) => findings,
+        Err(stop) => panic!("the heuristic could not be audited: {stop}"),
+    };
+    if let Some(witness) = &findings.witness {
+        panic!(
+            "the heuristic is not admissible: it overestimates on {} of {} states.\n\
+             In state {:?} the estimate is {}, but the plan {:?} costs {}.",
+            findings.violations,
+            findings.states,
+            witness.plan.nodes()[0].state,
+            describe(witness.h),
+            witness.plan.actions().collect::<Vec<_>>(),
+            witness.plan.cost().printed(),
+        );
+    }
+    findings
+}
+
+/// Like [`assert_admissible`], and checks too that no action lowers the estimate by more than its cost.
+///
+/// # Panics
+///
+/// With a witness against admissibility, or else with the action and its two states.
+#[track_caller]
+pub fn assert_consistent<P, H>(problem: &P, heuristic: &H) -> Findings<P>
+where
+    P: Problem<State: Debug, Action: Debug>,
+    H: Heuristic<P>,
+{
+    let findings = assert_admissible(problem, heuristic);
+    if let Some(edge) = &findings.inconsistent_edge {
+        panic!(
+            "the heuristic is not consistent on {} of {} edges.\n\
+             In state {:?} the estimate is {}, but {:?} costs {} and leads to {:?}, where it is {}.",
+            findings.inconsistent_edges,
+            findings.edges,
+            edge.step.nodes()[0].state,
+            describe(edge.h_before),
+            edge.step.actions().collect::<Vec<_>>(),
+            edge.step.cost().printed(),
+            edge.step.goal().state,
+            edge.h_after,
+        );
+    }
+    findings
+}
+
+fn describe(h: Option<Decimal>) -> String {
+    h.map_or_else(|| "\"dead end\"".into(), |h| h.to_string())
+}

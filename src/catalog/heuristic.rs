@@ -1,0 +1,58 @@
+//! Heuristics by name.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::ViewHeuristic;
+use crate::search::Claim;
+
+/// Who stands behind a heuristic.
+#[derive(Clone)]
+pub(crate) enum Origin {
+    /// The domain's own code.
+    Domain,
+    /// A table in the instance file.
+    File,
+    /// Code that sees states only as JSON.
+    Outside(Arc<dyn ViewHeuristic>),
+}
+
+/// A heuristic's name and claim.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct HeuristicInfo {
+    /// The name that selects it.
+    pub name: String,
+    /// What it computes, in one line.
+    pub summary: String,
+    /// What it claims. One that claims to be inadmissible is a specimen.
+    pub claim: Claim,
+    pub(crate) origin: Origin,
+}
+
+impl HeuristicInfo {
+    /// A heuristic for a domain whose types are private, or one written in another language.
+    pub fn outside(name: &str, claim: Claim, heuristic: impl ViewHeuristic + 'static) -> Self {
+        let (name, summary) = (name.to_owned(), "an outside heuristic".to_owned());
+        Self { name, summary, claim, origin: Origin::Outside(Arc::new(heuristic)) }
+    }
+
+    /// Whether results that others are judged by may rest on it.
+    pub(crate) fn is_trusted(&self) -> bool {
+        matches!(self.origin, Origin::Domain) && self.claim.is_admissible()
+    }
+
+    pub(crate) fn is_outside(&self) -> bool {
+        matches!(self.origin, Origin::Outside(_))
+    }
+
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        self.name.to_lowercase() == name.trim().to_lowercase()
+    }
+}
+
+impl fmt::Debug for HeuristicInfo {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} ({})", self.name, self.claim)
+    }
+}

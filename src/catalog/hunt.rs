@@ -1,0 +1,139 @@
+//! The hunt: generate instances until one refutes a heuristic, then shrink it.
+
+use std::time::{Duration, Instant};
+
+use super::audited::{AuditRequest, HeuristicAudit};
+use super::{HeuristicInfo, Instance, Options, Registry, shrink};
+use crate::audit::Verdict;
+use crate::input::Source;
+use crate::meter::{Limits, Stop};
+
+const SIZES: usize = 10;
+const INSTANCES_PER_SIZE: u64 = 30;
+/// Larger spaces are sampled: many small instances find more than one large one.
+const MOST_STATES: u64 = 200_000;
+/// Work on one size ends early at this many states.
+const STATES_PER_SIZE: u64 = 1_500_000;
+
+pub struct Hunt<'a> {
+    pub registry: &'a Registry,
+    pub domain: &'a str,
+    pub heuristic: &'a str,
+    /// Set when the heuristic is not one of the domain's.
+    pub outside: Option<&'a HeuristicInfo>,
+    /// Options of the generator, the reader, or both.
+    pub options: &'a Options,
+    pub seed: u64,
+    /// The time is for the whole hunt, and the rest for each audit.
+    pub limits: Limits,
+}
+
+#[derive(Default)]
+pub struct Quarry {
+    pub instances: u64,
+    pub exhaustive: u64,
+    pub states: u64,
+    pub largest_size: usize,
+    pub ran_out_of_time: bool,
+    pub refutation: Option<Refutation>,
+}
+
+pub struct Refutation {
+    /// An ordinary instance file.
+    pub text: String,
+    pub audit: HeuristicAudit,
+}
+
+impl Hunt<'_> {
+    pub fn run(&self) -> Result<Quarry, String> {
+        let info = self.registry.domain(self.domain)?;
+        let generator = info.generator.as_ref().ok_or(format!("{} has no generator", info.name))?;
+        self.options.require_declared(&[&generator.options[..], &info.options[..]].concat())?;
+        let recipe = self.options.restricted_to(&generator.options);
+        let time = self.limits.time.unwrap_or(Duration::MAX / 4);
+        let started = Instant::now();
+        let mut quarry = Quarry::default();
+        let mut seed = self.seed.wrapping_mul(1_000_003);
+        for size in generator.sizes.clone().take(SIZES) {
+            let states_before = quarry.states;
+            for _ in 0..INSTANCES_PER_SIZE {
+                // A third of the time is kept for shrinking.
+                quarry.ran_out_of_time = started.elapsed() > time / 3 * 2;
+                if quarry.ran_out_of_time {
+                    return Ok(quarry);
+                }
+                seed = seed.wrapping_add(1);
+                let text = self.registry.generate(self.domain, seed, Some(size), &recipe)?;
+                let instance = self.read(&text)?;
+                let Some(audit) = self.audit(&instance)? else { continue };
+                quarry.instances += 1;
+                quarry.exhaustive += u64::from(audit.exhaustive);
+                quarry.states += audit.states;
+                quarry.largest_size = size;
+                if refutes(&audit) {
+                    let found = Refutation { text: instance.canonical_text(), audit };
+                    quarry.refutation = Some(self.shrink(found, || started.elapsed() < time));
+                    return Ok(quarry);
+                }
+                if quarry.states - states_before > STATES_PER_SIZE {
+                    break;
+                }
+            }
+        }
+        Ok(quarry)
+    }
+
+    /// Takes any smaller variant that is valid and still refutes, until none is left.
+    fn shrink(&self, mut best: Refutation, has_time: impl Fn() -> bool) -> Refutation {
+        loop {
+            let candidates = (best.audit.restarted.clone().into_iter())
+                .chain(self.registry.simpler(self.domain, &best.text))
+                .chain(shrink::edits(&best.text));
+            let has_witness = best.audit.witness.is_some();
+            let smaller = candidates.take_while(|_| has_time()).find_map(|candidate| {
+                let text = self.read(&candidate).ok()?.canonical_text();
+                if shrink::size(&text) >= shrink::size(&best.text) {
+                    return None;
+                }
+                let audit = self.audit(&self.read(&text).ok()?).ok()??;
+                let is_as_strong = refutes(&audit) && audit.witness.is_some() >= has_witness;
+                is_as_strong.then_some(Refutation { text, audit })
+            });
+            match smaller {
+                Some(smaller) => best = smaller,
+                None => return best,
+            }
+        }
+    }
+
+    fn read(&self, text: &str) -> Result<Instance, String> {
+        let options = self.options.restricted_to(&self.registry.domain(self.domain)?.options);
+        let source = Source::from_text("a generated instance", text);
+        let first = self.registry.read(self.domain, &source, &options).and_then(|mut it| it.remove(0));
+        first.map_err(|error| error.to_string())
+    }
+
+    /// `None` if the instance is too large for the limits.
+    fn audit(&self, instance: &Instance) -> Result<Option<HeuristicAudit>, String> {
+        let heuristic = self.outside.map_or_else(|| instance.heuristic(self.heuristic), Ok)?;
+        let mut request = AuditRequest {
+            heuristics: std::slice::from_ref(heuristic),
+            limits: self.limits.or(Limits::default().with_nodes(MOST_STATES)),
+            seed: self.seed,
+            tries_astar: false,
+            export: None,
+        };
+        match instance.audit(&mut request) {
+            Ok(mut audit) => match audit.failures.pop() {
+                Some(failure) if failure.is_error => Err(failure.reason),
+                _ => Ok(audit.heuristics.pop()),
+            },
+            Err(Stop::Failed(error) | Stop::GaveUp(error)) => Err(error),
+            Err(_) => Ok(None),
+        }
+    }
+}
+
+fn refutes(audit: &HeuristicAudit) -> bool {
+    audit.verdict == Verdict::Inadmissible || audit.breaks_claim()
+}

@@ -1,0 +1,205 @@
+//! A parsed instance of any domain, ready to be solved, checked or audited by name.
+
+use std::fmt;
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+
+use super::audited::{AuditRequest, InstanceAudit};
+use super::{
+    Answer, DomainInfo, HeuristicInfo, Illegal, Prepared, RunReport, RunRequest, SetUp, Solver,
+    StrategySpec,
+};
+use crate::input::{InputError, Source, unknown_name};
+use crate::meter::{Limits, Stop};
+use crate::search::Claim;
+
+/// A typed problem of one kind, such as path search, behind `dyn`.
+pub(crate) trait Kind: Send + Sync {
+    /// The instance in one canonical form of its file format.
+    fn write(&self, out: &mut dyn fmt::Write) -> fmt::Result;
+
+    fn heuristics(&self) -> Vec<HeuristicInfo>;
+
+    fn default_strategy(&self) -> &str;
+
+    /// A strategy that finds the optimum, given the default heuristic.
+    fn optimal_strategy(&self) -> Option<&str>;
+
+    fn default_heuristic(&self) -> Option<String>;
+
+    fn prepare(
+        &self,
+        domain: &'static str,
+        heuristic: Option<&HeuristicInfo>,
+        set_up: &mut SetUp,
+    ) -> Result<Box<dyn Solver>, Stop>;
+
+    fn replay(&self, answer: &Source) -> Result<Answer, Illegal>;
+
+    fn audit(&self, _: &'static str, _: &mut AuditRequest<'_>) -> Result<InstanceAudit, Stop> {
+        Err(Stop::GaveUp("only path problems have heuristics to audit".into()))
+    }
+}
+
+/// A strategy, and a heuristic if the strategy takes one.
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub strategy: StrategySpec,
+    pub heuristic: Option<HeuristicInfo>,
+}
+
+/// A parsed instance of some domain. Get one from [`Registry::read`](super::Registry::read).
+#[derive(Clone)]
+pub struct Instance {
+    kind: Arc<dyn Kind>,
+    domain: Arc<DomainInfo>,
+    heuristics: Vec<HeuristicInfo>,
+    warnings: Vec<InputError>,
+}
+
+impl Instance {
+    pub(crate) fn of_kind(kind: impl Kind + 'static) -> Self {
+        let domain = Arc::new(DomainInfo::bare("", ""));
+        Self { heuristics: kind.heuristics(), kind: Arc::new(kind), domain, warnings: Vec::new() }
+    }
+
+    /// This instance, with oddities of its file that the user should hear of.
+    #[must_use]
+    pub fn with_warnings(self, warnings: Vec<InputError>) -> Self {
+        Self { warnings, ..self }
+    }
+
+    /// Oddities of its file.
+    pub fn warnings(&self) -> &[InputError] {
+        &self.warnings
+    }
+
+    /// Its domain.
+    pub fn domain(&self) -> &DomainInfo {
+        &self.domain
+    }
+
+    /// Its heuristics.
+    pub fn heuristics(&self) -> &[HeuristicInfo] {
+        &self.heuristics
+    }
+
+    /// Runs one strategy, such as `wastar:weight=2` or `AS1`, and replays the answer.
+    /// `None` picks the default. The error is for names that mean nothing here.
+    pub fn solve(
+        &self,
+        strategy: Option<&str>,
+        heuristic: Option<&str>,
+        limits: &Limits,
+    ) -> Result<RunReport, String> {
+        let Choice { strategy, heuristic } = self.choose(strategy, heuristic)?;
+        Ok(self.prepare(heuristic.as_ref(), limits).run(&RunRequest::new(&strategy, *limits)))
+    }
+
+    /// Replays an answer in the domain's own format by the domain's rules.
+    pub fn replay(&self, answer: &Source) -> Result<Answer, Illegal> {
+        self.kind.replay(answer)
+    }
+
+    pub(super) fn in_domain(mut self, domain: &Arc<DomainInfo>) -> Self {
+        for heuristic in domain.heuristics.iter().filter(|heuristic| heuristic.is_outside()) {
+            self.add_heuristic(heuristic.clone());
+        }
+        Self { domain: Arc::clone(domain), ..self }
+    }
+
+    /// Adds a heuristic, in place of any other of its name.
+    pub(crate) fn add_heuristic(&mut self, heuristic: HeuristicInfo) {
+        self.heuristics.retain(|other| !other.is_named(&heuristic.name));
+        self.heuristics.push(heuristic);
+    }
+
+    /// Withdraws a heuristic's claim to be admissible.
+    pub(crate) fn mark_specimen(&mut self, name: &str) {
+        for heuristic in self.heuristics.iter_mut().filter(|heuristic| heuristic.is_named(name)) {
+            heuristic.claim = Claim::Inadmissible;
+        }
+    }
+
+    pub(crate) fn heuristic(&self, name: &str) -> Result<&HeuristicInfo, String> {
+        let known = self.heuristics.iter().map(|heuristic| heuristic.name.as_str());
+        let found = self.heuristics.iter().find(|heuristic| heuristic.is_named(name));
+        found.ok_or_else(|| unknown_name("heuristic", name, known))
+    }
+
+    /// The heuristic that a name such as `AS2` stands for, if `strategy` had such a name.
+    pub(crate) fn implied_heuristic(
+        &self,
+        strategy: &StrategySpec,
+    ) -> Result<Option<&HeuristicInfo>, String> {
+        let Some(position) = strategy.heuristic_position else { return Ok(None) };
+        let missing = || format!("this instance has no heuristic number {}", position + 1);
+        self.heuristics.get(position).map(Some).ok_or_else(missing)
+    }
+
+    /// Resolves names, and fills in the defaults.
+    pub(crate) fn choose(
+        &self,
+        strategy: Option<&str>,
+        heuristic: Option<&str>,
+    ) -> Result<Choice, String> {
+        let parse = |text| StrategySpec::parse(text, &self.domain.strategies);
+        let named = heuristic.map(|name| self.heuristic(name)).transpose()?;
+        let mut spec = parse(strategy.unwrap_or(self.kind.default_strategy()))?;
+        if strategy.is_none() && named.is_some() && !spec.is_informed {
+            // Whoever names a heuristic wants it used.
+            spec = parse("astar").unwrap_or(spec);
+        }
+        let heuristic = match (self.implied_heuristic(&spec)?, named) {
+            _ if !spec.is_informed => None,
+            (Some(implied), Some(named)) if implied.name != named.name => {
+                let (strategy, implied) = (strategy.unwrap_or_default(), &implied.name);
+                return Err(format!("`{strategy}` means `{spec}` with the heuristic `{implied}`"));
+            }
+            (Some(heuristic), _) | (None, Some(heuristic)) => Some(heuristic),
+            (None, None) => self.kind.default_heuristic().map(|name| self.heuristic(&name)).transpose()?,
+        };
+        Ok(Choice { strategy: spec, heuristic: heuristic.cloned() })
+    }
+
+    pub(crate) fn prepare(&self, heuristic: Option<&HeuristicInfo>, run_limits: &Limits) -> Prepared {
+        Prepared::by(run_limits, |set_up| self.kind.prepare(self.domain.name, heuristic, set_up))
+    }
+
+    /// A run that finds the optimum, if the domain has a strategy for that.
+    pub(super) fn solve_optimally(&self, limits: &Limits) -> Option<RunReport> {
+        self.solve(Some(self.kind.optimal_strategy()?), None, limits).ok()
+    }
+
+    pub(crate) fn audit(&self, request: &mut AuditRequest<'_>) -> Result<InstanceAudit, Stop> {
+        super::prepared::surviving_panic(|| self.kind.audit(self.domain.name, request))?
+    }
+
+    pub(crate) fn canonical_text(&self) -> String {
+        let mut text = String::new();
+        // Writing to a string cannot fail.
+        let _ = self.kind.write(&mut text);
+        text
+    }
+
+    /// Sixteen hex digits that depend on what the instance is, not on how its file was saved.
+    pub(crate) fn hash(&self) -> String {
+        struct Hashing(Sha256);
+        impl fmt::Write for Hashing {
+            fn write_str(&mut self, text: &str) -> fmt::Result {
+                self.0.update(text);
+                Ok(())
+            }
+        }
+        let mut hashing = Hashing(Sha256::new());
+        let _ = self.kind.write(&mut hashing);
+        hashing.0.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+impl fmt::Debug for Instance {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Instance of {}", self.domain.name)
+    }
+}

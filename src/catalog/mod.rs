@@ -1,0 +1,38 @@
+//! Domains, strategies and heuristics by name: the place where typed problems become entries that
+//! the harness and the command line can run.
+//!
+//! A new domain implements [`Domain`], which reads and generates files, and [`PathPuzzle`], which
+//! adds pictures, answers and heuristics to a [`Problem`](crate::Problem).
+
+pub(crate) mod audited;
+pub(crate) mod check;
+mod domain;
+mod heuristic;
+pub(crate) mod hunt;
+mod instance;
+mod options;
+mod path;
+mod prepared;
+pub(crate) mod program;
+mod registry;
+mod run;
+mod shrink;
+mod strategy;
+mod view;
+
+pub use check::{Answer, Illegal};
+pub use domain::{Domain, DomainInfo, GeneratorInfo, Levels, Recipe};
+pub use heuristic::HeuristicInfo;
+pub(crate) use heuristic::Origin;
+pub use instance::Instance;
+pub(crate) use instance::{Choice, Kind};
+pub use options::{OptionInfo, Options};
+pub use path::{AnswerContext, Entry, PathPuzzle, plan_line};
+pub use prepared::SetUp;
+pub(crate) use prepared::{Prepared, SET_UP_TIME, Solver};
+pub use registry::Registry;
+pub(crate) use run::{Frame, RunRequest};
+pub use run::{RunReport, Status};
+pub(crate) use strategy::expand_sweeps;
+pub use strategy::{Parameter, StrategyInfo, StrategySpec};
+pub use view::{Estimator, ViewHeuristic};

@@ -1,0 +1,102 @@
+//! The one-line answer `plan;cost;nodes`, which several domains share.
+
+use super::PathPuzzle;
+use crate::Decimal;
+use crate::catalog::{Answer, Illegal};
+use crate::input::{Source, excerpt, parse_digits};
+use crate::search::Cost;
+
+/// The whole answer when no plan exists.
+pub const NO_SOLUTION: &str = "There is no solution.";
+
+/// A plan as somebody wrote it. Cost and nodes may be left out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlanLine {
+    /// The names between the commas.
+    pub names: Vec<String>,
+    /// The stated cost.
+    pub claimed_cost: Option<Decimal>,
+}
+
+impl PlanLine {
+    /// The answer of this line, once its replay has shown `cost` and `steps`.
+    pub fn replayed(&self, cost: Decimal, steps: usize) -> Answer {
+        Answer::Solution { cost, steps, claimed_cost: self.claimed_cost }
+    }
+}
+
+/// The line for a plan and its cost, or for no solution. Names are quoted as in CSV where needed.
+pub fn write(plan: Option<(Vec<String>, Decimal)>, expanded: u64) -> String {
+    let Some((names, cost)) = plan else { return format!("{NO_SOLUTION}\n") };
+    let quote = |name: String| match name.contains([',', ';', '"', '\n']) {
+        true => format!("\"{}\"", name.replace('"', "\"\"")),
+        false => name,
+    };
+    format!("{};{cost};{expanded}\n", names.into_iter().map(quote).collect::<Vec<_>>().join(","))
+}
+
+/// Reads a line, with spaces and line breaks anywhere between its parts. `None` is "no solution".
+pub fn parse(answer: &Source) -> Result<Option<PlanLine>, Illegal> {
+    let text = answer.text().trim();
+    let bare = |text: &str| text.trim_matches(['.', '"']).split_whitespace().collect::<String>().to_lowercase();
+    if text.len() < 100 && bare(text) == bare(NO_SOLUTION) {
+        return Ok(None);
+    }
+    if text.is_empty() {
+        return Err(Illegal::because(format!("it is empty; expected `plan;cost;nodes` or `{NO_SOLUTION}`")));
+    }
+    let fields: Vec<&str> = split_outside_quotes(text, ';').map(str::trim).collect();
+    let field = |position: usize| fields.get(position).filter(|field| !field.is_empty());
+    if (3..fields.len()).any(|position| field(position).is_some()) {
+        return Err(Illegal::because("it has more fields than `plan;cost;nodes`"));
+    }
+    let not_a_number = |what, text| Illegal::because(format!("the {what} `{}` is not a number", excerpt(text)));
+    let claimed_cost = field(1).map(|cost| cost.parse().map_err(|_| not_a_number("cost", cost))).transpose()?;
+    if let Some(nodes) = field(2).filter(|nodes| parse_digits::<u64>(nodes).is_none()) {
+        return Err(not_a_number("node count", nodes));
+    }
+    let mut names: Vec<&str> = split_outside_quotes(fields[0], ',').map(str::trim).collect();
+    names.pop_if(|last| last.is_empty());
+    Ok(Some(PlanLine { names: names.into_iter().map(unquote).collect(), claimed_cost }))
+}
+
+fn split_outside_quotes(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    text.split(move |symbol| {
+        is_quoted ^= symbol == '"';
+        symbol == separator && !is_quoted
+    })
+}
+
+fn unquote(name: &str) -> String {
+    let inside = name.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.map_or_else(|| name.to_owned(), |inside| inside.replace("\"\"", "\""))
+}
+
+/// Follows a line's action names, in any letter case, through the successors of `puzzle`.
+pub fn replay_by_successors<P: PathPuzzle>(puzzle: &P, answer: &Source) -> Result<Answer, Illegal> {
+    let Some(line) = parse(answer)? else { return Ok(Answer::NoSolution) };
+    let (mut state, mut total) = (puzzle.initial_state(), P::Cost::ZERO);
+    for (name, step) in line.names.iter().zip(1..) {
+        let (mut legal, mut taken) = (Vec::new(), None);
+        puzzle.successors(&state, |action, child, cost| {
+            legal.push(puzzle.action_name(&state, &action));
+            if taken.is_none() && legal[legal.len() - 1].eq_ignore_ascii_case(name) {
+                taken = Some((child, cost));
+            }
+        });
+        let (child, cost) = taken.ok_or_else(|| {
+            let (name, legal) = (excerpt(name), excerpt(&legal.join(", ")));
+            Illegal::at_step(step, format!("`{name}` is not among the legal actions here: {legal}"))
+        })?;
+        (state, total) = (child, total.plus(cost).map_err(|stop| Illegal::at_step(step, stop))?);
+        if let Some(bound) = puzzle.cost_bound().filter(|&bound| total > bound) {
+            return Err(Illegal::at_step(step, format!("the cost passes {}", bound.printed())));
+        }
+    }
+    if !puzzle.is_goal(&state) {
+        return Err(Illegal::because("the plan does not end at a goal"));
+    }
+    Ok(line.replayed(total.printed(), line.names.len()))
+}

@@ -1,0 +1,88 @@
+//! What a path problem must add to get the whole harness.
+
+use std::fmt;
+
+use serde_json::Value;
+
+use super::{Entry, plan_line};
+use crate::catalog::{Answer, Illegal, StrategySpec};
+use crate::input::Source;
+use crate::meter::Limits;
+use crate::search::{Cost, Problem, SearchResult, Solution};
+
+/// What an answer may need beside the solution.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct AnswerContext<'a> {
+    /// The nodes that the search expanded.
+    pub expanded: u64,
+    /// One of the domain's declared formats, or `None` for its default.
+    pub format: Option<&'a str>,
+}
+
+/// A [`Problem`] with names, pictures and heuristics. Wrap one in
+/// [`Instance::path`](crate::catalog::Instance::path).
+///
+/// Answers default to `plan;cost;nodes`, replayed through the problem's successors.
+pub trait PathPuzzle: Problem + Send + Sync + Sized + 'static {
+    /// The domain's heuristics, without `zero`. Names such as `AS1` and `AS2` mean the first two.
+    fn heuristics() -> Vec<Entry<Self>>;
+
+    /// The heuristics that this instance's file brought.
+    fn file_heuristics(&self) -> Vec<Entry<Self>> {
+        Vec::new()
+    }
+
+    /// The heuristic to use when none is named. `None` picks the first.
+    fn default_heuristic(&self) -> Option<&str> {
+        None
+    }
+
+    /// The best strategy that finds the least cost, given the default heuristic.
+    fn optimal_strategy(&self) -> &str {
+        "astar"
+    }
+
+    /// The strategy to use when none is named.
+    fn default_strategy(&self) -> &str {
+        self.optimal_strategy()
+    }
+
+    /// Runs a strategy that the domain declares beside the general ones.
+    fn own_search(&self, _strategy: &StrategySpec, _limits: &Limits) -> Option<SearchResult<Self>> {
+        None
+    }
+
+    /// Writes the instance, with `start` as its start, in one canonical form of its file format.
+    /// Where the format cannot express `start`, the text need not be valid.
+    fn write(&self, start: &Self::State, out: &mut dyn fmt::Write) -> fmt::Result;
+
+    /// A picture of `state` in plain text.
+    fn draw(&self, state: &Self::State) -> String;
+
+    /// What a plan calls `action` when it is taken in `state`.
+    fn action_name(&self, state: &Self::State, action: &Self::Action) -> String;
+
+    /// The instance as outside heuristics see it.
+    fn view_instance(&self) -> Value;
+
+    /// `state` as outside heuristics see it.
+    fn view_state(&self, state: &Self::State) -> Value;
+
+    /// The answer for `solution`, or for an unsolvable instance, with a line end.
+    fn write_answer(&self, solution: Option<&Solution<Self>>, context: AnswerContext<'_>) -> String {
+        let plan = solution.map(|solution| (self.action_names(solution), solution.cost().printed()));
+        plan_line::write(plan, context.expanded)
+    }
+
+    /// Replays an answer by the rules.
+    fn replay(&self, answer: &Source) -> Result<Answer, Illegal> {
+        plan_line::replay_by_successors(self, answer)
+    }
+
+    /// The names of the actions of `solution`.
+    fn action_names(&self, solution: &Solution<Self>) -> Vec<String> {
+        let steps = solution.nodes().iter().zip(solution.actions());
+        steps.map(|(before, action)| self.action_name(&before.state, action)).collect()
+    }
+}

@@ -1,0 +1,128 @@
+//! The domains that a program knows, and which of them a file belongs to.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Domain, DomainInfo, HeuristicInfo, Levels, Options, Recipe};
+use crate::Random;
+use crate::input::{InputError, Source, unknown_name};
+
+/// A set of domains. [`domains::registry`](crate::domains::registry) gives the built-in ones.
+#[derive(Default)]
+pub struct Registry {
+    domains: Vec<(Arc<DomainInfo>, Box<dyn Domain>)>,
+}
+
+impl Registry {
+    /// This registry with `domain`, in place of any other of its name.
+    #[must_use]
+    pub fn with(mut self, domain: impl Domain + 'static) -> Self {
+        let info = domain.info();
+        self.domains.retain(|(other, _)| other.name != info.name);
+        self.domains.push((Arc::new(info), Box::new(domain)));
+        self
+    }
+
+    /// This registry with one more heuristic, made by [`HeuristicInfo::outside`], for `domain`.
+    pub fn with_heuristic(mut self, domain: &str, heuristic: HeuristicInfo) -> Result<Self, String> {
+        let position = self.position(domain)?;
+        let heuristics = &mut Arc::make_mut(&mut self.domains[position].0).heuristics;
+        heuristics.retain(|other| !other.is_named(&heuristic.name));
+        heuristics.push(heuristic);
+        Ok(self)
+    }
+
+    /// The descriptions of all domains, in order of registration.
+    pub fn domains(&self) -> impl Iterator<Item = &DomainInfo> {
+        self.domains.iter().map(|(info, _)| info.as_ref())
+    }
+
+    /// The domain of this name, in any letter case.
+    pub fn domain(&self, name: &str) -> Result<&DomainInfo, String> {
+        Ok(&self.domains[self.position(name)?].0)
+    }
+
+    /// Reads `source` as a file of `domain`.
+    pub fn read(&self, domain: &str, source: &Source, options: &Options) -> Result<Levels, InputError> {
+        let (info, reader) = &self.domains[self.position(domain).map_err(|cause| source.error(cause))?];
+        options.require_declared(&info.options).map_err(|cause| source.error(cause))?;
+        let levels = reader.read(source, options)?;
+        if levels.is_empty() {
+            return Err(source.error_at_end("there is no instance in the file"));
+        }
+        Ok(levels.into_iter().map(|level| level.map(|instance| instance.in_domain(info))).collect())
+    }
+
+    /// The text of a random instance, which depends on nothing but the arguments.
+    pub fn generate(
+        &self,
+        domain: &str,
+        seed: u64,
+        size: Option<usize>,
+        options: &Options,
+    ) -> Result<String, String> {
+        let (info, domain) = &self.domains[self.position(domain)?];
+        let generator = info.generator.as_ref().ok_or(format!("{} has no generator", info.name))?;
+        options.require_declared(&generator.options)?;
+        let size = size.unwrap_or(generator.default_size);
+        if !generator.sizes.contains(&size) {
+            let (least, most) = (generator.sizes.start(), generator.sizes.end());
+            return Err(format!("the size ({}) must be from {least} to {most}", generator.size_means));
+        }
+        domain.generate(&mut Recipe { random: Random::new(seed), size, options: options.clone() })
+    }
+
+    pub(super) fn simpler(&self, domain: &str, text: &str) -> Vec<String> {
+        self.position(domain).map_or(Vec::new(), |position| self.domains[position].1.simpler(text))
+    }
+
+    /// The domain that the nearest folder around `file` is named after.
+    pub(crate) fn domain_of_folder(&self, file: &Path) -> Option<&DomainInfo> {
+        let file = crate::input::absolute(file);
+        let names = file.ancestors().skip(1).filter_map(|folder| folder.file_name()?.to_str());
+        names.into_iter().find_map(|name| self.domain(name).ok())
+    }
+
+    /// The domains that declare the extension of `file`.
+    pub(crate) fn domains_by_extension(&self, file: &Path) -> Vec<&DomainInfo> {
+        let extension = file.extension().unwrap_or_default();
+        let declares = |info: &&DomainInfo| info.extensions.iter().any(|it| extension.eq_ignore_ascii_case(it));
+        self.domains().filter(declares).collect()
+    }
+
+    pub(crate) fn resembles(&self, domain: &DomainInfo, source: &Source) -> bool {
+        self.position(domain.name).is_ok_and(|position| self.domains[position].1.resembles(source))
+    }
+
+    /// The domain of `source`, going by its folder, then its extension and content.
+    pub fn detect(&self, source: &Source) -> Result<&DomainInfo, InputError> {
+        if let Some(domain) = source.path().and_then(|path| self.domain_of_folder(path)) {
+            return Ok(domain);
+        }
+        let by_extension = source.path().map(|path| self.domains_by_extension(path)).unwrap_or_default();
+        let by_content: Vec<_> = self.domains().filter(|info| self.resembles(info, source)).collect();
+        let mut by_both = by_content.clone();
+        by_both.retain(|info| by_extension.iter().any(|other| other.name == info.name));
+        let candidates = [by_both, by_content, by_extension].into_iter().find(|it| !it.is_empty());
+        match candidates.unwrap_or_else(|| self.domains().collect()).as_slice() {
+            [only] => Ok(only),
+            several => {
+                let names: Vec<_> = several.iter().map(|info| info.name).collect();
+                let names = names.join(", ");
+                let cause = format!("cannot tell its domain; choose one with --domain: {names}");
+                Err(source.error_at(source.content_lines().next().map_or(1, |line| line.number), cause))
+            }
+        }
+    }
+
+    fn position(&self, name: &str) -> Result<usize, String> {
+        let position = self.domains().position(|info| info.name.eq_ignore_ascii_case(name.trim()));
+        position.ok_or_else(|| unknown_name("domain", name, self.domains().map(|info| info.name)))
+    }
+}
+
+impl std::fmt::Debug for Registry {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_list().entries(self.domains().map(|info| info.name)).finish()
+    }
+}

@@ -1,0 +1,197 @@
+//! One run, as asked for and as reported, whatever the kind of problem.
+
+use std::fmt;
+
+use super::StrategySpec;
+use crate::Decimal;
+use crate::meter::{Counters, Limits, Stop, Usage};
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// It found an answer, and the answer was replayed.
+    Solved,
+    /// It proved that there is no answer.
+    Unsolvable,
+    /// An incomplete search ended without an answer.
+    GaveUp,
+    /// It ran out of time.
+    TimeLimit,
+    /// It ran out of memory.
+    MemoryLimit,
+    /// It used up its expansions.
+    NodeLimit,
+    /// The instance could not be read.
+    InvalidInput,
+    /// Its answer failed the replay.
+    WrongAnswer,
+    /// It crashed, or its heuristic did.
+    Error,
+}
+
+impl Status {
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Solved,
+        Self::Unsolvable,
+        Self::GaveUp,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::NodeLimit,
+        Self::InvalidInput,
+        Self::WrongAnswer,
+        Self::Error,
+    ];
+
+    /// The name used in `runs.csv`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Unsolvable => "unsolvable",
+            Self::GaveUp => "gave_up",
+            Self::TimeLimit => "time_limit",
+            Self::MemoryLimit => "memory_limit",
+            Self::NodeLimit => "node_limit",
+            Self::InvalidInput => "invalid_input",
+            Self::WrongAnswer => "wrong_answer",
+            Self::Error => "error",
+        }
+    }
+
+    /// Whether the run settled the instance, one way or the other.
+    pub fn is_definite(self) -> bool {
+        matches!(self, Self::Solved | Self::Unsolvable)
+    }
+
+    /// Whether a limit cut the run short, so that its counts are only lower bounds.
+    pub fn is_limited(self) -> bool {
+        matches!(self, Self::TimeLimit | Self::MemoryLimit | Self::NodeLimit)
+    }
+
+    /// Whether the solver is at fault.
+    pub fn is_fault(self) -> bool {
+        matches!(self, Self::WrongAnswer | Self::Error)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+/// One step of a solution, drawn.
+pub(crate) struct Frame {
+    pub step: usize,
+    pub action: Option<String>,
+    pub cost: Decimal,
+    pub picture: String,
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.action {
+            Some(action) => writeln!(formatter, "step {}: {action}, cost {}", self.step, self.cost)?,
+            None => writeln!(formatter, "start")?,
+        }
+        writeln!(formatter, "{}", self.picture.trim_end())
+    }
+}
+
+pub(crate) struct RunRequest<'a> {
+    pub strategy: &'a StrategySpec,
+    pub limits: Limits,
+    /// One of the domain's answer formats, or `None` for its default.
+    pub format: Option<&'a str>,
+    /// Called with each step of the solution, after the run has been measured.
+    pub show: Option<&'a dyn Fn(Frame)>,
+}
+
+impl<'a> RunRequest<'a> {
+    pub fn new(strategy: &'a StrategySpec, limits: Limits) -> Self {
+        Self { strategy, limits, format: None, show: None }
+    }
+}
+
+/// What came of a run. A field that does not apply is `None`. The counts are defined in [`Counters`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RunReport {
+    /// How it ended.
+    pub status: Status,
+    /// Why, or anything else worth knowing.
+    pub detail: String,
+    /// The answer in the domain's own format, if the status is definite.
+    pub answer: Option<String>,
+    /// The replayed cost of the answer.
+    pub cost: Option<Decimal>,
+    /// Its replayed length.
+    pub steps: Option<u64>,
+    /// Whether strategy and heuristic together claim that no answer is better.
+    pub claims_optimal: bool,
+    /// Nodes expanded.
+    pub expanded: Option<u64>,
+    /// Nodes expanded before f reached the solution's cost.
+    pub expanded_before_last_layer: Option<u64>,
+    /// Successors generated.
+    pub generated: Option<u64>,
+    /// States admitted again.
+    pub reopened: Option<u64>,
+    /// Heuristic evaluations.
+    pub evaluated: Option<u64>,
+    /// The largest frontier.
+    pub max_frontier: Option<u64>,
+    /// The estimate for the start.
+    pub initial_h: Option<Decimal>,
+    /// What the heuristic's shared tables took to build.
+    pub set_up: Option<Usage>,
+    /// What the run itself took.
+    pub usage: Option<Usage>,
+}
+
+impl RunReport {
+    /// A report with nothing measured.
+    pub(crate) fn bare(status: Status, detail: String) -> Self {
+        Self {
+            status,
+            detail,
+            answer: None,
+            cost: None,
+            steps: None,
+            claims_optimal: false,
+            expanded: None,
+            expanded_before_last_layer: None,
+            generated: None,
+            reopened: None,
+            evaluated: None,
+            max_frontier: None,
+            initial_h: None,
+            set_up: None,
+            usage: None,
+        }
+    }
+
+    pub(crate) fn stopped(stop: &Stop, limits: &Limits) -> Self {
+        let status = match stop {
+            Stop::TimeLimit => Status::TimeLimit,
+            Stop::MemoryLimit => Status::MemoryLimit,
+            Stop::NodeLimit => Status::NodeLimit,
+            Stop::GaveUp(_) => Status::GaveUp,
+            Stop::Failed(_) => Status::Error,
+        };
+        Self::bare(status, limits.explain(stop))
+    }
+
+    /// This report, with the measures that every kind of run has.
+    pub(crate) fn measured(self, counters: &Counters, usage: Usage) -> Self {
+        let (expanded, generated) = (Some(counters.expanded), Some(counters.generated));
+        Self { expanded, generated, usage: Some(usage), ..self }
+    }
+
+    pub(crate) fn add_detail(&mut self, note: &str) {
+        if !self.detail.is_empty() && !note.is_empty() {
+            self.detail += "; ";
+        }
+        self.detail += note;
+    }
+}

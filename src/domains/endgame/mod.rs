@@ -1,0 +1,87 @@
+//! Endgame: Iron Man gathers the stones, walks onto Thanos and snaps, for the least damage.
+
+mod checker;
+mod format;
+mod generator;
+mod grid;
+mod heuristics;
+mod no_warriors;
+mod puzzle;
+mod rules;
+
+use crate::Limits;
+use crate::catalog::{Domain, DomainInfo, Frame, GeneratorInfo, Instance, Levels, Options, Recipe, Registry, RunRequest};
+use crate::input::{InputError, Source};
+use crate::meter::machine;
+use rules::Endgame;
+
+/// Why [`solve`] has no answer.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SolveError {
+    /// The grid is not valid.
+    #[error(transparent)]
+    Grid(#[from] InputError),
+    /// There is no such strategy.
+    #[error("{0}")]
+    Strategy(String),
+    /// The search was incomplete, or the machine's memory ran short.
+    #[error("no answer: {0}")]
+    NoAnswer(String),
+}
+
+/// Solves a grid in the course's form, giving `plan;cost;nodes` or `There is no solution.`
+///
+/// `strategy` is one of `BF DF ID UC GR1 GR2 AS1 AS2`, or any other name that the command line
+/// takes. With `visualize`, every step is drawn on standard error.
+///
+/// ```
+/// let grid = "5,5;1,2;3,1;0,2,1,1,2,1,2,2,4,0,4,1;0,3,3,0,3,2,3,4,4,3";
+/// let answer = searchlab::domains::endgame::solve(grid, "AS1", false).unwrap();
+/// assert_eq!(answer.split(';').nth(1), Some("56"));
+/// ```
+pub fn solve(grid: &str, strategy: &str, visualize: bool) -> Result<String, SolveError> {
+    let source = Source::from_text("the grid", grid);
+    let registry = Registry::default().with(EndgameDomain);
+    let instance = registry.read("endgame", &source, &Options::default())?.remove(0)?;
+    let choice = instance.choose(Some(strategy), None).map_err(SolveError::Strategy)?;
+    let limits = Limits::default().with_memory_bytes(machine::safe_memory_bytes());
+    let show: &dyn Fn(Frame) = &|frame| eprintln!("{frame}");
+    let request = RunRequest { show: visualize.then_some(show), ..RunRequest::new(&choice.strategy, limits) };
+    let report = instance.prepare(choice.heuristic.as_ref(), &limits).run(&request);
+    report.answer.map(|answer| answer.trim_end().to_owned()).ok_or(SolveError::NoAnswer(report.detail))
+}
+
+pub(super) struct EndgameDomain;
+
+impl Domain for EndgameDomain {
+    fn info(&self) -> DomainInfo {
+        let generator = GeneratorInfo::new("the side of the grid", 2..=2000, 6)
+            .option("stones", "how many stones (default 6, or fewer on a small grid)")
+            .option("warriors", "how many warriors (default 5, or fewer on a small grid)");
+        let summary = "Iron Man gathers stones on a grid and snaps, for the least damage";
+        DomainInfo {
+            cost_unit: "damage",
+            generator: Some(generator),
+            ..DomainInfo::path::<Endgame<1>>("endgame", summary)
+        }
+    }
+
+    fn resembles(&self, source: &Source) -> bool {
+        format::resembles(source)
+    }
+
+    fn read(&self, source: &Source, _: &Options) -> Result<Levels, InputError> {
+        let grid = format::read(source)?;
+        let instance = if grid.things() <= Endgame::<1>::MOST_THINGS {
+            Instance::path(Endgame::<1>::new(grid))
+        } else {
+            Instance::path(Endgame::<{ rules::MOST_WORDS }>::new(grid))
+        };
+        Ok(vec![Ok(instance)])
+    }
+
+    fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
+        generator::generate(recipe)
+    }
+}

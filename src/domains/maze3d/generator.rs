@@ -1,0 +1,40 @@
+//! Random cubes with two-way passages, and always a way from one corner to the opposite one.
+
+use super::format;
+use super::rules::{Algorithm, Maze, Point, STEPS};
+use crate::catalog::Recipe;
+
+pub fn generate(recipe: &mut Recipe) -> Result<String, String> {
+    let name = recipe.options.one_of("algorithm", &["BFS", "UCS", "A*"])?;
+    let algorithm = name.and_then(Algorithm::named).unwrap_or(Algorithm::AStar);
+    let open_percent = recipe.options.number("open", 0..=100)?.unwrap_or(20);
+    let side = recipe.size as u32;
+    let (size, entrance, exit) = (Point([side; 3]), Point([0; 3]), Point([side - 1; 3]));
+    let mut maze = Maze::new(algorithm, [size, entrance, exit]);
+    let reverse: Vec<usize> =
+        STEPS.iter().filter_map(|step| STEPS.iter().position(|back| *back == step.map(|it| -it))).collect();
+    let mut open = |point: Point, action: usize| {
+        maze.add(point, 1 << action);
+        maze.add(point.after(action), 1 << reverse[action]);
+    };
+
+    for index in 0..side.pow(3) {
+        let point = Point([index / side / side, index / side % side, index % side]);
+        for action in (0..STEPS.len()).filter(|&action| action < reverse[action]) {
+            if point.after(action).is_within(size) && recipe.random.below(100) < open_percent {
+                open(point, action);
+            }
+        }
+    }
+    let mut point = entrance;
+    while point != exit {
+        let action = [0, 2, 4][recipe.random.below(3)];
+        if point.after(action).is_within(size) {
+            open(point, action);
+            point = point.after(action);
+        }
+    }
+    let mut text = String::new();
+    format::write(&maze, entrance, &mut text).map_err(|error| error.to_string())?;
+    Ok(text)
+}

@@ -1,0 +1,36 @@
+//! The 3D maze: a shortest path through points that each list their own moves.
+
+mod answer;
+mod format;
+mod generator;
+mod heuristics;
+mod puzzle;
+mod rules;
+
+use crate::catalog::{Domain, DomainInfo, GeneratorInfo, Instance, Levels, Options, Recipe};
+use crate::input::{InputError, Source};
+
+pub struct MazeDomain;
+
+impl Domain for MazeDomain {
+    fn info(&self) -> DomainInfo {
+        let generator = GeneratorInfo::new("the side of the cube", 2..=250, 8)
+            .option("algorithm", "the file's first line: BFS, UCS or A* (the default)")
+            .option("open", "the percentage of passages that are open (default 20)");
+        let summary = "a shortest path through a 3D grid with up to 18 one-way moves a point";
+        DomainInfo { generator: Some(generator), ..DomainInfo::path::<rules::Maze>("maze3d", summary) }
+    }
+
+    fn resembles(&self, source: &Source) -> bool {
+        source.content_lines().next().is_some_and(|line| rules::Algorithm::named(line.text).is_some())
+    }
+
+    fn read(&self, source: &Source, _: &Options) -> Result<Levels, InputError> {
+        let (maze, warnings) = format::read(source)?;
+        Ok(vec![Ok(Instance::path(maze).with_warnings(warnings))])
+    }
+
+    fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
+        generator::generate(recipe)
+    }
+}

@@ -1,0 +1,20 @@
+//! The built-in domains. Each is a folder, and a line in [`registry`].
+
+pub mod endgame;
+mod graph;
+mod maze3d;
+mod tiles;
+
+#[cfg(test)]
+mod testing;
+
+use crate::catalog::Registry;
+
+/// All built-in domains.
+pub fn registry() -> Registry {
+    Registry::default()
+        .with(endgame::EndgameDomain)
+        .with(maze3d::MazeDomain)
+        .with(tiles::TilesDomain)
+        .with(graph::GraphDomain)
+}

@@ -1,0 +1,43 @@
+//! Sliding tiles: the 8- and 15-puzzle, and any rectangle of up to 16 cells.
+
+mod format;
+mod generator;
+mod heuristics;
+mod puzzle;
+mod rules;
+
+use crate::catalog::{Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe};
+use crate::input::{InputError, Source};
+
+const GOAL: &str = "blank-first (the default), blank-last, or the tiles row by row";
+
+pub struct TilesDomain;
+
+impl Domain for TilesDomain {
+    fn info(&self) -> DomainInfo {
+        let generator = GeneratorInfo::new("the side of the board", 3..=4, 3)
+            .option("moves", "scramble the goal by so many moves (default: any solvable board)")
+            .option("count", "how many boards (default 1)")
+            .option("goal", GOAL);
+        DomainInfo {
+            extensions: &["txt", "tiles"],
+            cost_unit: "moves",
+            options: vec![OptionInfo::new("goal", GOAL)],
+            generator: Some(generator),
+            ..DomainInfo::path::<rules::Tiles>("tiles", "the 8- and 15-puzzle")
+        }
+    }
+
+    fn resembles(&self, source: &Source) -> bool {
+        format::resembles(source)
+    }
+
+    fn read(&self, source: &Source, options: &Options) -> Result<Levels, InputError> {
+        let levels = format::read(source, options.get("goal"))?;
+        Ok(levels.into_iter().map(|level| level.map(Instance::path)).collect())
+    }
+
+    fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
+        generator::generate(recipe)
+    }
+}

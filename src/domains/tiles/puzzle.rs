@@ -1,0 +1,67 @@
+//! Tiles in the catalog: heuristics by name, pictures and JSON views.
+
+use std::fmt;
+
+use serde_json::{Value, json};
+
+use super::format;
+use super::heuristics::{LinearConflict, Manhattan, ManhattanWithBlank, Misplaced, PairConflict};
+use super::rules::{Board, Direction, Slide, Tiles};
+use crate::catalog::{Entry, PathPuzzle};
+
+impl PathPuzzle for Tiles {
+    fn heuristics() -> Vec<Entry<Self>> {
+        vec![
+            Entry::new("manhattan", "the rows and columns between each tile and its goal", Manhattan::new),
+            Entry::new("linear-conflict", "manhattan, plus 2 for each tile that must leave its line", |it| {
+                LinearConflict(Manhattan::new(it))
+            }),
+            Entry::new("misplaced", "the tiles that are not on their goal", |_| Misplaced),
+            Entry::new("manhattan-with-blank", "manhattan, wrongly counting the blank", |it| {
+                ManhattanWithBlank(Manhattan::new(it))
+            }),
+            Entry::new("pair-conflict", "manhattan, wrongly adding 2 for each reversed pair", |it| {
+                PairConflict(Manhattan::new(it))
+            }),
+        ]
+    }
+
+    fn optimal_strategy(&self) -> &str {
+        // A* needs gigabytes for a hard 15-puzzle.
+        if self.cells().len() > 10 { "idastar" } else { "astar" }
+    }
+
+    fn default_heuristic(&self) -> Option<&str> {
+        Some("linear-conflict")
+    }
+
+    fn write(&self, start: &Board, out: &mut dyn fmt::Write) -> fmt::Result {
+        format::write(self, *start, out)
+    }
+
+    fn draw(&self, board: &Board) -> String {
+        let width = if self.cells().len() > 10 { 2 } else { 1 };
+        let cell = |&tile: &u8| if tile == 0 { format!("{:>width$}", "_") } else { format!("{tile:>width$}") };
+        let row = |tiles: &[u8]| tiles.iter().map(cell).collect::<Vec<_>>().join(" ") + "\n";
+        self.tiles(*board).chunks(self.width.into()).map(row).collect()
+    }
+
+    fn action_name(&self, _: &Board, slide: &Slide) -> String {
+        match slide.direction {
+            Direction::Up => "up",
+            Direction::Left => "left",
+            Direction::Right => "right",
+            Direction::Down => "down",
+        }
+        .into()
+    }
+
+    fn view_instance(&self) -> Value {
+        let (board, goal) = (self.tiles(self.start), self.tiles(self.goal));
+        json!({"width": self.width, "height": self.height, "board": board, "goal": goal})
+    }
+
+    fn view_state(&self, board: &Board) -> Value {
+        json!({"board": self.tiles(*board)})
+    }
+}

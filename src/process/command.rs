@@ -1,0 +1,48 @@
+//! A command as the user wrote it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A program and its arguments. It is never given to a shell.
+#[derive(Clone, Debug)]
+pub struct CommandLine {
+    text: String,
+    words: Vec<String>,
+    folder: Option<PathBuf>,
+}
+
+impl CommandLine {
+    /// Splits `text` into words at spaces outside quotes.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        // On Windows a backslash separates folders and escapes nothing.
+        let literal = if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() };
+        match shell_words::split(&literal) {
+            Ok(words) if words.is_empty() => Err("the command is empty".into()),
+            Ok(words) => Ok(Self { text: text.trim().to_owned(), words, folder: None }),
+            Err(error) => Err(format!("cannot split the command `{text}` into words: {error}")),
+        }
+    }
+
+    /// The same command, to be run in `folder`.
+    pub fn in_folder(self, folder: &Path) -> Self {
+        Self { folder: std::path::absolute(folder.join(".")).ok(), ..self }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn to_command(&self) -> Command {
+        let program = Path::new(&self.words[0]);
+        // Systems differ on whether a relative program path starts at the new folder.
+        let mut command = match &self.folder {
+            Some(folder) if program.components().count() > 1 => Command::new(folder.join(program)),
+            _ => Command::new(program),
+        };
+        command.args(&self.words[1..]);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        command
+    }
+}
