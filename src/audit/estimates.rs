@@ -95,7 +95,8 @@ impl Estimates {
             if let (Self::Exact(_), Self::Exact(_)) = (self, other) {
                 (higher, lower) = (higher | (mine > theirs), lower | (mine < theirs));
             } else {
-                let (mine, theirs) = (self.value_of_key::<C>(mine), other.value_of_key::<C>(theirs));
+                let (mine, theirs) =
+                    (self.value_of_key::<C>(mine), other.value_of_key::<C>(theirs));
                 higher |= mine > theirs + TOLERANCE;
                 lower |= theirs > mine + TOLERANCE;
             }
@@ -126,7 +127,10 @@ pub fn cost_at_least<C: Cost>(value: f64) -> Estimate<C> {
     // Halving the range leaves room to add a path cost.
     let units = (if is_whole { units.round() } else { units.ceil() } as u64).min(u64::MAX / 2);
     let cost = C::from_units(units).or_else(|| C::from_units(u64::from(u32::MAX)));
-    cost.map_or_else(|| Estimate::Failed(Box::new(Stop::Failed(format!("{value} is too large")))), Estimate::Cost)
+    cost.map_or_else(
+        || Estimate::Failed(Box::new(Stop::Failed(format!("{value} is too large")))),
+        Estimate::Cost,
+    )
 }
 
 /// Looks up the values of an exhaustive audit, so that A* can use a program that never flushes.

@@ -152,7 +152,8 @@ impl<P: Problem> Findings<P> {
             nearest = Some(nearest.map_or((way.steps, id), |best| best.min((way.steps, id))));
         }
         if let Some((_, id)) = nearest {
-            self.witness = Some(Witness { h: estimates.shown::<P::Cost>(id), plan: truth.plan(id)? });
+            self.witness =
+                Some(Witness { h: estimates.shown::<P::Cost>(id), plan: truth.plan(id)? });
         }
         Ok(())
     }

@@ -149,8 +149,10 @@ impl<P: Problem> Sampler<'_, P> {
     /// Adds a solution from `from`, optimal if `budget` expansions allow, and returns its states.
     /// Guides take turns, so that each heuristic has exact values that do not rest on itself.
     fn solve_from(&mut self, from: Id, turn: usize, budget: u64) -> Result<Vec<Id>, Stop> {
-        let problem = Restarted { problem: self.problem, start: self.sample.states.state(from).clone() };
-        let blind = Guide { estimate: &|state| Zero.estimate(self.problem, state), is_trusted: true };
+        let problem =
+            Restarted { problem: self.problem, start: self.sample.states.state(from).clone() };
+        let blind =
+            Guide { estimate: &|state| Zero.estimate(self.problem, state), is_trusted: true };
         let position = turn % self.guides.len().max(1);
         let (guide, proof) = match self.guides.get(position) {
             Some(guide) => (guide, if guide.is_trusted { proof_by(position) } else { 0 }),
@@ -170,7 +172,8 @@ impl<P: Problem> Sampler<'_, P> {
             };
             let mut path = Vec::new();
             for node in solution.nodes() {
-                let id = add(self.problem, &mut self.sample.states, node.state.clone(), self.meter)?;
+                let id =
+                    add(self.problem, &mut self.sample.states, node.state.clone(), self.meter)?;
                 self.expand(id, |_| {})?;
                 if strategy == Strategy::AStar {
                     let to_go = solution.cost().units() - node.path_cost.units();

@@ -70,7 +70,11 @@ pub struct Edges {
 
 impl Edges {
     /// Generates all successors twice, to count and then to fill, rather than store them twice.
-    pub fn of<P: Problem>(problem: &P, states: &States<P>, meter: &mut Meter) -> Result<Self, Stop> {
+    pub fn of<P: Problem>(
+        problem: &P,
+        states: &States<P>,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
         let mut ends = meter.filled(0u32, states.len() + 1)?;
         let (mut costs, mut count) = (Vec::new(), 0);
         for_each_edge(problem, states, meter, |_, target, cost| {

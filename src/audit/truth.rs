@@ -122,7 +122,8 @@ impl<'a, P: Problem> Truth<'a, P> {
 
     /// The best known plan from a state that has one, replayed through the problem's successors.
     pub(super) fn plan(&self, from: Id) -> Result<Solution<P>, Stop> {
-        let next = |&id: &Id| Some(self.ways[id as usize]).filter(|way| way.steps > 0).map(|way| way.next);
+        let next =
+            |&id: &Id| Some(self.ways[id as usize]).filter(|way| way.steps > 0).map(|way| way.next);
         let states = std::iter::successors(Some(from), next).map(|id| self.state(id).clone());
         Solution::through(self.problem, states)
     }

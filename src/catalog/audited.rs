@@ -51,13 +51,15 @@ impl<'de> Deserialize<'de> for Distance {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Box::<RawValue>::deserialize(deserializer)?.get() {
             "\"inf\"" => Ok(Self(None)),
-            number => number.parse().map(|value| Self(Some(value))).map_err(serde::de::Error::custom),
+            number => {
+                number.parse().map(|value| Self(Some(value))).map_err(serde::de::Error::custom)
+            }
         }
     }
 }
 
 /// The audit of some heuristics on one instance.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct InstanceAudit {
     /// The limit that ruled out an exhaustive audit.
     pub sampled_because: Option<String>,
@@ -116,6 +118,7 @@ pub struct HeuristicAudit {
     pub witness: Option<Witness>,
     pub inconsistent_edge: Option<InconsistentEdge>,
     pub astar: Option<Trial>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bins: Vec<Bin>,
     /// The instance as it would be written with the witness as its start.
     #[serde(skip)]
@@ -168,6 +171,9 @@ impl fmt::Display for InconsistentEdge {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { h, action, cost, next_h, .. } = self;
         writeln!(formatter, "{}", self.picture.trim_end())?;
-        write!(formatter, "h = {h}, but the step {action} costs only {cost} and leads to h = {next_h}")
+        write!(
+            formatter,
+            "h = {h}, but the step {action} costs only {cost} and leads to h = {next_h}"
+        )
     }
 }

@@ -110,7 +110,9 @@ pub(crate) fn judge(instance: &Instance, answer: &Source, limits: &Limits) -> Ju
     };
     let answer = match instance.replay(answer) {
         Ok(answer) => answer,
-        Err(Illegal { step, reason }) => return Judgement { step, reason: Some(reason), ..judgement },
+        Err(Illegal { step, reason }) => {
+            return Judgement { step, reason: Some(reason), ..judgement };
+        }
     };
     let best = instance.solve_optimally(limits);
     let status = best.as_ref().map(|best| best.status);

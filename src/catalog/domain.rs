@@ -101,7 +101,11 @@ pub struct GeneratorInfo {
 
 impl GeneratorInfo {
     /// A generator with no options.
-    pub fn new(size_means: &'static str, sizes: RangeInclusive<usize>, default_size: usize) -> Self {
+    pub fn new(
+        size_means: &'static str,
+        sizes: RangeInclusive<usize>,
+        default_size: usize,
+    ) -> Self {
         Self { size_means, sizes, default_size, options: Vec::new() }
     }
 

@@ -15,6 +15,7 @@ const MOST_STATES: u64 = 200_000;
 /// Work on one size ends early at this many states.
 const STATES_PER_SIZE: u64 = 1_500_000;
 
+#[derive(Clone, Copy)]
 pub struct Hunt<'a> {
     pub registry: &'a Registry,
     pub domain: &'a str,
@@ -83,6 +84,17 @@ impl Hunt<'_> {
         Ok(quarry)
     }
 
+    /// The names of the heuristics that generated instances have, but for `zero`.
+    pub fn heuristics_at_large(&self) -> Result<Vec<String>, String> {
+        let generator = self.registry.domain(self.domain)?.generator.as_ref();
+        let recipe =
+            self.options.restricted_to(generator.map_or(&[], |generator| &generator.options));
+        let instance =
+            self.read(&self.registry.generate(self.domain, self.seed, None, &recipe)?)?;
+        let names = instance.heuristics().iter().map(|heuristic| heuristic.name.clone());
+        Ok(names.filter(|name| name != "zero").collect())
+    }
+
     /// Takes any smaller variant that is valid and still refutes, until none is left.
     fn shrink(&self, mut best: Refutation, has_time: impl Fn() -> bool) -> Refutation {
         loop {
@@ -109,7 +121,8 @@ impl Hunt<'_> {
     fn read(&self, text: &str) -> Result<Instance, String> {
         let options = self.options.restricted_to(&self.registry.domain(self.domain)?.options);
         let source = Source::from_text("a generated instance", text);
-        let first = self.registry.read(self.domain, &source, &options).and_then(|mut it| it.remove(0));
+        let first =
+            self.registry.read(self.domain, &source, &options).and_then(|mut it| it.remove(0));
         first.map_err(|error| error.to_string())
     }
 

@@ -158,12 +158,18 @@ impl Instance {
                 return Err(format!("`{strategy}` means `{spec}` with the heuristic `{implied}`"));
             }
             (Some(heuristic), _) | (None, Some(heuristic)) => Some(heuristic),
-            (None, None) => self.kind.default_heuristic().map(|name| self.heuristic(&name)).transpose()?,
+            (None, None) => {
+                self.kind.default_heuristic().map(|name| self.heuristic(&name)).transpose()?
+            }
         };
         Ok(Choice { strategy: spec, heuristic: heuristic.cloned() })
     }
 
-    pub(crate) fn prepare(&self, heuristic: Option<&HeuristicInfo>, run_limits: &Limits) -> Prepared {
+    pub(crate) fn prepare(
+        &self,
+        heuristic: Option<&HeuristicInfo>,
+        run_limits: &Limits,
+    ) -> Prepared {
         Prepared::by(run_limits, |set_up| self.kind.prepare(self.domain.name, heuristic, set_up))
     }
 

@@ -29,7 +29,7 @@ pub(crate) use instance::{Choice, Kind};
 pub use options::{OptionInfo, Options};
 pub use path::{AnswerContext, Entry, PathPuzzle, plan_line};
 pub use prepared::SetUp;
-pub(crate) use prepared::{Prepared, SET_UP_TIME, Solver};
+pub(crate) use prepared::{Prepared, Solver};
 pub use registry::Registry;
 pub(crate) use run::{Frame, RunRequest};
 pub use run::{RunReport, Status};

@@ -45,7 +45,9 @@ impl Options {
         let Some(text) = self.get(key) else { return Ok(None) };
         let (least, most) = (range.start(), range.end());
         let number = parse_digits(text).filter(|number| range.contains(number));
-        number.map(Some).ok_or(format!("{key}={text}: expected a whole number from {least} to {most}"))
+        number
+            .map(Some)
+            .ok_or(format!("{key}={text}: expected a whole number from {least} to {most}"))
     }
 
     /// Which of `choices` the value of `key` is, in any letter case, if it is set.

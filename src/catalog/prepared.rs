@@ -7,7 +7,7 @@ use super::{RunReport, RunRequest};
 use crate::meter::{Limits, Meter, Stop, Usage};
 
 /// The time limit on set-up, wherever runs have one.
-pub(crate) const SET_UP_TIME: Duration = Duration::from_secs(300);
+const SET_UP_TIME: Duration = Duration::from_secs(300);
 
 /// What a heuristic may use while it builds its tables.
 #[derive(Debug)]

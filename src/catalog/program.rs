@@ -58,7 +58,9 @@ impl Running<'_> {
         loop {
             let most = meter.time_left().unwrap_or(Duration::MAX).min(Duration::from_millis(100));
             match self.dialogue.wait(most, has_more_to_send) {
-                Event::Line(line) => return parse_answer(&line).map(Some).ok_or(Fault::Nonsense(line)),
+                Event::Line(line) => {
+                    return parse_answer(&line).map(Some).ok_or(Fault::Nonsense(line));
+                }
                 Event::Room => return Ok(None),
                 Event::Ended => return Err(Fault::Ended),
                 Event::TimedOut => {}
@@ -81,7 +83,9 @@ impl Running<'_> {
             Fault::Nonsense(line) if line.parse::<f64>().is_ok_and(|value| value < 0.0) => {
                 format!("gave the negative value {}", excerpt(&line))
             }
-            Fault::Nonsense(line) => format!("printed `{}`, which is not a number,", excerpt(&line)),
+            Fault::Nonsense(line) => {
+                format!("printed `{}`, which is not a number,", excerpt(&line))
+            }
             Fault::Ended => "stopped before it answered".to_owned(),
             Fault::Silent(time) => format!("was silent for {} ({advice})", units::duration(time)),
         };

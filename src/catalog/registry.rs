@@ -24,7 +24,11 @@ impl Registry {
     }
 
     /// This registry with one more heuristic, made by [`HeuristicInfo::outside`], for `domain`.
-    pub fn with_heuristic(mut self, domain: &str, heuristic: HeuristicInfo) -> Result<Self, String> {
+    pub fn with_heuristic(
+        mut self,
+        domain: &str,
+        heuristic: HeuristicInfo,
+    ) -> Result<Self, String> {
         let position = self.position(domain)?;
         let heuristics = &mut Arc::make_mut(&mut self.domains[position].0).heuristics;
         heuristics.retain(|other| !other.is_named(&heuristic.name));
@@ -43,8 +47,14 @@ impl Registry {
     }
 
     /// Reads `source` as a file of `domain`.
-    pub fn read(&self, domain: &str, source: &Source, options: &Options) -> Result<Levels, InputError> {
-        let (info, reader) = &self.domains[self.position(domain).map_err(|cause| source.error(cause))?];
+    pub fn read(
+        &self,
+        domain: &str,
+        source: &Source,
+        options: &Options,
+    ) -> Result<Levels, InputError> {
+        let (info, reader) =
+            &self.domains[self.position(domain).map_err(|cause| source.error(cause))?];
         options.require_declared(&info.options).map_err(|cause| source.error(cause))?;
         let levels = reader.read(source, options)?;
         if levels.is_empty() {
@@ -67,7 +77,10 @@ impl Registry {
         let size = size.unwrap_or(generator.default_size);
         if !generator.sizes.contains(&size) {
             let (least, most) = (generator.sizes.start(), generator.sizes.end());
-            return Err(format!("the size ({}) must be from {least} to {most}", generator.size_means));
+            return Err(format!(
+                "the size ({}) must be from {least} to {most}",
+                generator.size_means
+            ));
         }
         domain.generate(&mut Recipe { random: Random::new(seed), size, options: options.clone() })
     }
@@ -86,7 +99,9 @@ impl Registry {
     /// The domains that declare the extension of `file`.
     pub(crate) fn domains_by_extension(&self, file: &Path) -> Vec<&DomainInfo> {
         let extension = file.extension().unwrap_or_default();
-        let declares = |info: &&DomainInfo| info.extensions.iter().any(|it| extension.eq_ignore_ascii_case(it));
+        let declares = |info: &&DomainInfo| {
+            info.extensions.iter().any(|it| extension.eq_ignore_ascii_case(it))
+        };
         self.domains().filter(declares).collect()
     }
 
@@ -99,8 +114,10 @@ impl Registry {
         if let Some(domain) = source.path().and_then(|path| self.domain_of_folder(path)) {
             return Ok(domain);
         }
-        let by_extension = source.path().map(|path| self.domains_by_extension(path)).unwrap_or_default();
-        let by_content: Vec<_> = self.domains().filter(|info| self.resembles(info, source)).collect();
+        let by_extension =
+            source.path().map(|path| self.domains_by_extension(path)).unwrap_or_default();
+        let by_content: Vec<_> =
+            self.domains().filter(|info| self.resembles(info, source)).collect();
         let mut by_both = by_content.clone();
         by_both.retain(|info| by_extension.iter().any(|other| other.name == info.name));
         let candidates = [by_both, by_content, by_extension].into_iter().find(|it| !it.is_empty());
@@ -110,7 +127,8 @@ impl Registry {
                 let names: Vec<_> = several.iter().map(|info| info.name).collect();
                 let names = names.join(", ");
                 let cause = format!("cannot tell its domain; choose one with --domain: {names}");
-                Err(source.error_at(source.content_lines().next().map_or(1, |line| line.number), cause))
+                Err(source
+                    .error_at(source.content_lines().next().map_or(1, |line| line.number), cause))
             }
         }
     }

@@ -91,7 +91,9 @@ pub(crate) struct Frame {
 impl fmt::Display for Frame {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.action {
-            Some(action) => writeln!(formatter, "step {}: {action}, cost {}", self.step, self.cost)?,
+            Some(action) => {
+                writeln!(formatter, "step {}: {action}, cost {}", self.step, self.cost)?
+            }
             None => writeln!(formatter, "start")?,
         }
         writeln!(formatter, "{}", self.picture.trim_end())

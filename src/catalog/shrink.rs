@@ -32,14 +32,16 @@ fn spliced(text: &str, span: Range<usize>, with: &str) -> String {
 fn without_lines(text: &str) -> impl Iterator<Item = String> {
     let count = text.lines().count();
     let lengths = std::iter::successors(Some(count / 2), |&length| Some(length / 2));
-    let runs = lengths.take_while(|&length| length > 0).flat_map(move |length| {
-        (0..count).step_by(length).map(move |first| first..first + length)
-    });
+    let runs = lengths
+        .take_while(|&length| length > 0)
+        .flat_map(move |length| (0..count).step_by(length).map(move |first| first..first + length));
     // A thing that is named in several lines, such as a graph's node, goes with all of them.
     let mut words: Vec<&str> = words_of(text).collect();
     words.sort_unstable();
     words.dedup();
-    let by_word = words.into_iter().map(|word| kept_lines(text, |_, line| !words_of(line).any(|it| it == word)));
+    let by_word = words
+        .into_iter()
+        .map(|word| kept_lines(text, |_, line| !words_of(line).any(|it| it == word)));
     runs.map(|run| kept_lines(text, |number, _| !run.contains(&number))).chain(by_word)
 }
 
@@ -83,7 +85,8 @@ fn without_numbers(text: &str) -> impl Iterator<Item = String> {
     let widened = pairs.into_iter().chain(spans).flat_map(|Range { start, end }| {
         [start..end + 1, start.saturating_sub(1)..end, start..end]
     });
-    let on_one_line = |span: &Range<usize>| text.get(span.clone()).is_some_and(|cut| !cut.contains('\n'));
+    let on_one_line =
+        |span: &Range<usize>| text.get(span.clone()).is_some_and(|cut| !cut.contains('\n'));
     widened.filter(on_one_line).map(|span| spliced(text, span, ""))
 }
 
@@ -99,9 +102,11 @@ fn with_lower_numbers(text: &str) -> impl Iterator<Item = String> {
 
 /// Paints over all uses of a symbol, and then over single ones, with the commonest background.
 fn without_symbols(text: &str) -> impl Iterator<Item = String> {
-    let background = [".", " "].into_iter().max_by_key(|it| text.matches(it).count()).unwrap_or(".");
+    let background =
+        [".", " "].into_iter().max_by_key(|it| text.matches(it).count()).unwrap_or(".");
     let mut uses: BTreeMap<char, Vec<usize>> = BTreeMap::new();
-    for (offset, symbol) in text.char_indices().filter(|&(_, it)| !is_background(it) && it != '\n') {
+    for (offset, symbol) in text.char_indices().filter(|&(_, it)| !is_background(it) && it != '\n')
+    {
         uses.entry(symbol).or_default().push(offset);
     }
     uses.into_iter().flat_map(move |(symbol, offsets)| {

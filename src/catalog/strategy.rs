@@ -28,7 +28,8 @@ impl Parameter {
     fn parse(&self, text: &str) -> Result<Decimal, String> {
         let range = Decimal::from(self.least)..=Decimal::from(u32::MAX);
         let value = text.trim().parse::<Decimal>().ok();
-        let value = value.filter(|value| range.contains(value) && (!self.is_whole || value.to_u64().is_some()));
+        let value = value
+            .filter(|value| range.contains(value) && (!self.is_whole || value.to_u64().is_some()));
         value.ok_or_else(|| {
             let kind = if self.is_whole { "whole number" } else { "number" };
             format!("{} must be a {kind} from {} to {}", self.name, range.start(), range.end())
@@ -133,7 +134,8 @@ impl StrategySpec {
             })?;
             let names = || info.parameters.iter().map(|parameter| parameter.name);
             let position = names().position(|name| name == key.trim());
-            let position = position.ok_or_else(|| fault(unknown_name("parameter", key, names())))?;
+            let position =
+                position.ok_or_else(|| fault(unknown_name("parameter", key, names())))?;
             spec.values[position].1 = info.parameters[position].parse(value).map_err(fault)?;
         }
         Ok(spec)
@@ -154,7 +156,8 @@ pub(crate) fn expand_sweeps(lists: &[String]) -> Vec<String> {
     for item in lists.iter().flat_map(|list| list.split(',')).map(str::trim) {
         let swept = strategies.last().and_then(|last| last.rsplit_once('='));
         let swept = swept.filter(|_| item.parse::<Decimal>().is_ok());
-        strategies.push(swept.map_or_else(|| item.to_owned(), |(head, _)| format!("{head}={item}")));
+        strategies
+            .push(swept.map_or_else(|| item.to_owned(), |(head, _)| format!("{head}={item}")));
     }
     strategies
 }

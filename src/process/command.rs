@@ -32,6 +32,10 @@ impl CommandLine {
         &self.text
     }
 
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
     pub(super) fn to_command(&self) -> Command {
         let program = Path::new(&self.words[0]);
         // Systems differ on whether a relative program path starts at the new folder.

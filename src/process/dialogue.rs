@@ -68,8 +68,8 @@ impl Shared {
     fn feed(&self, mut stdin: impl Write) {
         let mut chunk = [0; CHUNK_BYTES];
         loop {
-            let mut pipes =
-                self.lock_when(&self.to_writer, |pipes| pipes.input_closed || !pipes.input.is_empty());
+            let mut pipes = self
+                .lock_when(&self.to_writer, |pipes| pipes.input_closed || !pipes.input.is_empty());
             let was_full = pipes.input.len() >= BUFFER_BYTES;
             let length = pipes.input.read(&mut chunk).unwrap_or(0);
             pipes.last_activity = Instant::now();
@@ -87,7 +87,8 @@ impl Shared {
         let mut chunk = [0; CHUNK_BYTES];
         loop {
             let length = stdout.read(&mut chunk).unwrap_or(0);
-            let mut pipes = self.lock_when(&self.to_reader, |pipes| pipes.output.len() < BUFFER_BYTES);
+            let mut pipes =
+                self.lock_when(&self.to_reader, |pipes| pipes.output.len() < BUFFER_BYTES);
             if pipes.abandoned {
                 return;
             }
@@ -132,7 +133,8 @@ impl Dialogue {
         let child = &mut family.0;
         let streams = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((stdin, stdout), stderr) = streams.ok_or(io::ErrorKind::BrokenPipe)?;
-        let dialogue = Self { family, shared: Arc::new(Shared { pipes, to_writer, to_reader, to_owner }) };
+        let dialogue =
+            Self { family, shared: Arc::new(Shared { pipes, to_writer, to_reader, to_owner }) };
         dialogue.serve(move |shared| shared.feed(stdin))?;
         dialogue.serve(move |shared| shared.collect_output(stdout))?;
         dialogue.serve(move |shared| shared.collect_errors(stderr))?;
@@ -177,7 +179,11 @@ impl Dialogue {
             }
             // A descendant may hold the pipe open after the program itself has died.
             let died = pipes.last_activity.elapsed() > GRACE
-                && self.family.0.try_wait().is_ok_and(|exit| exit.is_some_and(|exit| !exit.success()));
+                && self
+                    .family
+                    .0
+                    .try_wait()
+                    .is_ok_and(|exit| exit.is_some_and(|exit| !exit.success()));
             if pipes.output_ended || died {
                 return Event::Ended;
             }
@@ -199,7 +205,8 @@ impl Dialogue {
             exit = self.family.0.try_wait().ok().flatten();
         }
         let mut report = exit.map(|exit| format!("\nIt ended with {exit}.")).unwrap_or_default();
-        let mut errors = String::from_utf8_lossy(self.shared.lock().errors.make_contiguous()).into_owned();
+        let mut errors =
+            String::from_utf8_lossy(self.shared.lock().errors.make_contiguous()).into_owned();
         errors.retain(|character| character == '\n' || !character.is_control());
         if !errors.trim().is_empty() {
             report += &format!("\nIts error output:\n{}", errors.trim_end());

@@ -71,7 +71,8 @@ impl<'a, P: Problem> DepthFirst<'a, P> {
                 meter.tick()?;
                 continue;
             }
-            meter.counters.reopened += u64::from(visits.record(node.state, arrival(&node), meter)?);
+            meter.counters.reopened +=
+                u64::from(visits.record(node.state, arrival(&node), meter)?);
             path.truncate(node.depth as usize);
             meter.push(path, node.state)?;
             if problem.is_goal(visits.state(node.state)) {
@@ -93,7 +94,8 @@ impl<'a, P: Problem> DepthFirst<'a, P> {
                 if bound.is_some_and(|bound| g > bound) {
                     continue;
                 }
-                let child = Waiting { state: visits.intern(keyed, meter)?, depth: node.depth + 1, g };
+                let child =
+                    Waiting { state: visits.intern(keyed, meter)?, depth: node.depth + 1, g };
                 if !visits.is_pointless(child.state, arrival(&child)) {
                     meter.push(stack, child)?;
                 }

@@ -111,9 +111,14 @@ impl<C: Cost> Frontier<C> for BestFirst {
     #[inline(always)]
     fn push(&mut self, node: Id, g: C, h: C, meter: &mut Meter) -> Result<(), Stop> {
         let (g, h) = (g.units(), h.units());
-        let f = u128::from(g) * u128::from(self.g_weight) + u128::from(h) * u128::from(self.h_weight);
+        let f =
+            u128::from(g) * u128::from(self.g_weight) + u128::from(h) * u128::from(self.h_weight);
         let f = u64::try_from(f).map_err(|_| overflow())?;
-        self.queue.push(Priority { first: f, second: if self.is_greedy() { g } else { h } }, node, meter)
+        self.queue.push(
+            Priority { first: f, second: if self.is_greedy() { g } else { h } },
+            node,
+            meter,
+        )
     }
 
     #[inline(always)]

@@ -34,8 +34,9 @@ pub fn graph_search<P: Problem, H: Heuristic<P>, F: Frontier<P::Cost>>(
         tree.expand(node, &mut children, meter)?;
         for child in children.drain(..) {
             let Some(place) = tree.place_for(&child) else { continue };
-            let estimate =
-                heuristic.estimate_child(problem, tree.state(node), h, &child.action, &child.state).within_bound::<P, H>(problem, child.g);
+            let estimate = heuristic
+                .estimate_child(problem, tree.state(node), h, &child.action, &child.state)
+                .within_bound::<P, H>(problem, child.g);
             let Some(child_h) = estimate.counted(&mut meter.counters)? else { continue };
             let g = child.g;
             let added = tree.add(child, place, meter)?;

@@ -83,7 +83,8 @@ impl<C: Cost> Estimate<C> {
     {
         match (&self, problem.cost_bound()) {
             (Self::Cost(h), Some(bound))
-                if H::CLAIM.is_admissible() && g.units().saturating_add(h.units()) > bound.units() =>
+                if H::CLAIM.is_admissible()
+                    && g.units().saturating_add(h.units()) > bound.units() =>
             {
                 Self::DeadEnd
             }

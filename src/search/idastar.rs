@@ -26,7 +26,8 @@ pub fn idastar<P: Problem, H: Heuristic<P>>(
 
     while next_bound != u64::MAX {
         let bound = std::mem::replace(&mut next_bound, u64::MAX);
-        let root = Waiting { state: problem.initial_state(), depth: 0, g: P::Cost::ZERO, h: initial_h };
+        let root =
+            Waiting { state: problem.initial_state(), depth: 0, g: P::Cost::ZERO, h: initial_h };
         meter.push(&mut stack, root)?;
 
         while let Some(Waiting { state, depth, g, h }) = stack.pop() {
@@ -54,12 +55,16 @@ pub fn idastar<P: Problem, H: Heuristic<P>>(
                         Ok(g) => g,
                         Err(stop) => return failure = Some(stop),
                     };
-                    let estimate = heuristic.estimate_child(problem, state, h, &action, &child).within_bound::<P, H>(problem, g);
+                    let estimate = heuristic
+                        .estimate_child(problem, state, h, &action, &child)
+                        .within_bound::<P, H>(problem, g);
                     match estimate.counted(&mut meter.counters) {
-                        Ok(Some(h)) => match g.units().saturating_add(h.units()).min(u64::MAX - 1) {
-                            f if f > bound => next_bound = next_bound.min(f),
-                            _ => stack.push(Waiting { state: child, depth: depth + 1, g, h }),
-                        },
+                        Ok(Some(h)) => {
+                            match g.units().saturating_add(h.units()).min(u64::MAX - 1) {
+                                f if f > bound => next_bound = next_bound.min(f),
+                                _ => stack.push(Waiting { state: child, depth: depth + 1, g, h }),
+                            }
+                        }
                         Ok(None) => {}
                         Err(stop) => failure = Some(stop),
                     }

@@ -30,7 +30,12 @@ impl<'a, P: Problem> Path<'a, P> {
 
     /// Makes `state` the last one, at `depth`.
     #[inline(always)]
-    pub fn step_to(&mut self, depth: usize, state: P::State, meter: &mut Meter) -> Result<(), Stop> {
+    pub fn step_to(
+        &mut self,
+        depth: usize,
+        state: P::State,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         self.truncate(depth);
         meter.push(&mut self.states, state)?;
         if self.problem.cycle_check() == CycleCheck::WholePath {

@@ -120,9 +120,7 @@ impl<'a, P: Problem> Tree<'a, P> {
         let is_better = match self.readmit {
             Readmit::Never => false,
             Readmit::IfCheaper => child.g < old_g,
-            Readmit::IfCheaperAndOpen => {
-                child.g < old_g && old.parent_and_flags & CLOSED == 0
-            }
+            Readmit::IfCheaperAndOpen => child.g < old_g && old.parent_and_flags & CLOSED == 0,
         };
         is_better.then_some(probe)
     }
@@ -145,9 +143,8 @@ impl<'a, P: Problem> Tree<'a, P> {
 
     /// The path from the root to `goal`.
     pub fn solution(&self, goal: Id) -> Result<Solution<P>, Stop> {
-        let parent = |&node: &Id| {
-            (node != ROOT).then(|| self.nodes.payload(node).parent_and_flags & PARENT)
-        };
+        let parent =
+            |&node: &Id| (node != ROOT).then(|| self.nodes.payload(node).parent_and_flags & PARENT);
         let path: Vec<Id> = std::iter::successors(Some(goal), parent).collect();
         Solution::through(self.problem, path.iter().rev().map(|&node| self.state(node).clone()))
     }

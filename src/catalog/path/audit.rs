@@ -28,7 +28,13 @@ pub fn audit<P: PathPuzzle>(
     let limits = request.limits;
     let trial_limits = Limits { nodes: Some(MOST_TRIAL_NODES), ..limits };
     let trial_limits = request.tries_astar.then_some(trial_limits);
-    let mut auditor = Auditor { puzzle, domain, subjects: Vec::new(), helpers: helpers(kind, &limits), trial_limits };
+    let mut auditor = Auditor {
+        puzzle,
+        domain,
+        subjects: Vec::new(),
+        helpers: helpers(kind, &limits),
+        trial_limits,
+    };
     let mut failures = Vec::new();
     for heuristic in request.heuristics {
         let set_up = &mut SetUp::start(&limits);
@@ -37,9 +43,13 @@ pub fn audit<P: PathPuzzle>(
             Err(stop) => failures.push(failure(heuristic, &stop, set_up.meter.limits())),
         }
     }
-    let estimators: Vec<_> =
-        auditor.helpers.iter().map(|(_, built)| |state: &P::State| built.value(puzzle, state)).collect();
-    let guides: Vec<_> = estimators.iter().map(|estimate| Guide { estimate, is_trusted: true }).collect();
+    let estimators: Vec<_> = auditor
+        .helpers
+        .iter()
+        .map(|(_, built)| |state: &P::State| built.value(puzzle, state))
+        .collect();
+    let guides: Vec<_> =
+        estimators.iter().map(|estimate| Guide { estimate, is_trusted: true }).collect();
     let (mut audit, outgrown) =
         Truth::with_best_affordable(puzzle, &guides, request.seed, &limits, |truth, meter| {
             auditor.judge(truth, meter, &mut request.export)
@@ -94,8 +104,12 @@ impl<P: PathPuzzle> Auditor<'_, P> {
         let (mut heuristics, mut failures, mut columns) = (Vec::new(), Vec::new(), Vec::new());
         for (info, guidance) in &self.subjects {
             let estimates = match guidance {
-                Guidance::Typed(it) => Estimates::of(truth, |state| it.value(self.puzzle, state), meter),
-                Guidance::Outside(it) => outside::estimates(self.puzzle, self.domain, it.as_ref(), truth, meter),
+                Guidance::Typed(it) => {
+                    Estimates::of(truth, |state| it.value(self.puzzle, state), meter)
+                }
+                Guidance::Outside(it) => {
+                    outside::estimates(self.puzzle, self.domain, it.as_ref(), truth, meter)
+                }
             };
             let estimates = match estimates {
                 Err(stop @ Stop::Failed(_)) => {
@@ -106,7 +120,9 @@ impl<P: PathPuzzle> Auditor<'_, P> {
             };
             let as_helper = self.helpers.iter().position(|(name, _)| *name == info.name);
             let mut audit = self.describe(info, Findings::of(truth, &estimates, as_helper, meter)?);
-            if let Some(limits) = self.trial_limits.filter(|_| info.is_outside() && truth.is_exhaustive()) {
+            if let Some(limits) =
+                self.trial_limits.filter(|_| info.is_outside() && truth.is_exhaustive())
+            {
                 let table = Tabulated(truth, &estimates);
                 audit.astar = Some(trial(&search(self.puzzle, Strategy::AStar, &table, &limits)));
             }
@@ -115,24 +131,37 @@ impl<P: PathPuzzle> Auditor<'_, P> {
         }
         if let Some(export) = export {
             for id in truth.ids().filter(|&id| truth.is_exact(id, None)) {
-                let values: Vec<_> =
-                    columns.iter().map(|(name, it)| (*name, Distance(it.shown::<P::Cost>(id)))).collect();
+                let values: Vec<_> = columns
+                    .iter()
+                    .map(|(name, it)| (*name, Distance(it.shown::<P::Cost>(id))))
+                    .collect();
                 let h_star = Distance(truth.best_cost(id).map(Cost::printed));
-                export(self.puzzle.view_state(truth.state(id)), h_star, &values).map_err(Stop::Failed)?;
+                export(self.puzzle.view_state(truth.state(id)), h_star, &values)
+                    .map_err(Stop::Failed)?;
             }
         }
-        let optimal_cost = truth.best_cost(0).filter(|_| truth.is_exact(0, None)).map(Cost::printed);
+        let optimal_cost =
+            truth.best_cost(0).filter(|_| truth.is_exact(0, None)).map(Cost::printed);
         let dominance = dominance::<P>(&columns, truth);
-        Ok(InstanceAudit { sampled_because: None, optimal_cost, blind: None, heuristics, dominance, failures })
+        Ok(InstanceAudit {
+            sampled_because: None,
+            optimal_cost,
+            blind: None,
+            heuristics,
+            dominance,
+            failures,
+        })
     }
 
     fn try_astar(&self, audit: &mut InstanceAudit) {
         let Some(limits) = &self.trial_limits else { return };
         audit.blind = Some(trial(&search(self.puzzle, Strategy::AStar, &Zero, limits)));
         for (info, guidance) in &self.subjects {
-            let audited = audit.heuristics.iter_mut().find(|audited| audited.heuristic == info.name);
+            let audited =
+                audit.heuristics.iter_mut().find(|audited| audited.heuristic == info.name);
             if let (Some(audited), Guidance::Typed(heuristic)) = (audited, guidance) {
-                audited.astar = Some(trial(&heuristic.search(self.puzzle, Strategy::AStar, limits)));
+                audited.astar =
+                    Some(trial(&heuristic.search(self.puzzle, Strategy::AStar, limits)));
             }
         }
     }
@@ -184,9 +213,16 @@ fn dominance<P: PathPuzzle>(columns: &[(&str, Estimates)], truth: &Truth<'_, P>)
     let mut found = Vec::new();
     for (position, (first, first_values)) in columns.iter().enumerate() {
         for (second, second_values) in &columns[position + 1..] {
-            let Some(order) = first_values.compare::<P::Cost>(second_values, truth.ids()) else { continue };
-            let (stronger, weaker) = if order == Ordering::Less { (second, first) } else { (first, second) };
-            found.push(Dominance { stronger: (*stronger).into(), weaker: (*weaker).into(), is_equal: order.is_eq() });
+            let Some(order) = first_values.compare::<P::Cost>(second_values, truth.ids()) else {
+                continue;
+            };
+            let (stronger, weaker) =
+                if order == Ordering::Less { (second, first) } else { (first, second) };
+            found.push(Dominance {
+                stronger: (*stronger).into(),
+                weaker: (*weaker).into(),
+                is_equal: order.is_eq(),
+            });
         }
     }
     found

@@ -33,12 +33,17 @@ impl<P: PathPuzzle> PathKind<P> {
         entries
     }
 
-    pub fn guidance(&self, heuristic: &HeuristicInfo, set_up: &mut SetUp) -> Result<Guidance<P>, Stop> {
+    pub fn guidance(
+        &self,
+        heuristic: &HeuristicInfo,
+        set_up: &mut SetUp,
+    ) -> Result<Guidance<P>, Stop> {
         if let Origin::Outside(outside) = &heuristic.origin {
             return Ok(Guidance::Outside(Arc::clone(outside)));
         }
         let entry = self.entries().into_iter().find(|entry| entry.info.name == heuristic.name);
-        let entry = entry.ok_or_else(|| Stop::Failed(format!("no heuristic `{}`", heuristic.name)))?;
+        let entry =
+            entry.ok_or_else(|| Stop::Failed(format!("no heuristic `{}`", heuristic.name)))?;
         entry.build(&self.0, set_up).map(Guidance::Typed)
     }
 }
@@ -58,8 +63,13 @@ impl<P: PathPuzzle> Kind for PathKind<P> {
 
     fn optimal_strategy(&self) -> Option<&str> {
         let default = self.default_heuristic();
-        let is_trusted = |info: &HeuristicInfo| Some(&info.name) == default.as_ref() && info.is_trusted();
-        Some(if self.heuristics().iter().any(is_trusted) { self.0.optimal_strategy() } else { "ucs" })
+        let is_trusted =
+            |info: &HeuristicInfo| Some(&info.name) == default.as_ref() && info.is_trusted();
+        Some(if self.heuristics().iter().any(is_trusted) {
+            self.0.optimal_strategy()
+        } else {
+            "ucs"
+        })
     }
 
     fn default_heuristic(&self) -> Option<String> {
@@ -85,7 +95,11 @@ impl<P: PathPuzzle> Kind for PathKind<P> {
         self.0.replay(answer)
     }
 
-    fn audit(&self, domain: &'static str, request: &mut AuditRequest<'_>) -> Result<InstanceAudit, Stop> {
+    fn audit(
+        &self,
+        domain: &'static str,
+        request: &mut AuditRequest<'_>,
+    ) -> Result<InstanceAudit, Stop> {
         super::audit::audit(self, domain, request)
     }
 }

@@ -37,7 +37,8 @@ pub fn search_with<P: PathPuzzle>(
 ) -> SearchResult<P> {
     match heuristic.start(domain, puzzle.view_instance()) {
         Ok(estimator) => {
-            let adapter = Adapter { estimator: RefCell::new(estimator), clock: Meter::start(limits) };
+            let adapter =
+                Adapter { estimator: RefCell::new(estimator), clock: Meter::start(limits) };
             search(puzzle, strategy, &adapter, limits)
         }
         Err(stop) => SearchResult::measured(Err(stop), &Meter::start(limits)),
@@ -53,9 +54,14 @@ pub fn estimates<P: PathPuzzle>(
     meter: &Meter,
 ) -> Result<Estimates, Stop> {
     let view = |id: usize| puzzle.view_state(truth.state(id as u32));
-    let values = heuristic.start(domain, puzzle.view_instance())?.estimate_all(truth.len(), &view, meter)?;
+    let values =
+        heuristic.start(domain, puzzle.view_instance())?.estimate_all(truth.len(), &view, meter)?;
     if values.len() != truth.len() {
-        return Err(Stop::Failed(format!("{} values came for {} states", values.len(), truth.len())));
+        return Err(Stop::Failed(format!(
+            "{} values came for {} states",
+            values.len(),
+            truth.len()
+        )));
     }
     let valid = values.into_iter().enumerate().map(|(id, value)| require_valid(value, || view(id)));
     valid.collect::<Result<_, _>>().map(Estimates::Real)

@@ -39,20 +39,26 @@ pub fn write(plan: Option<(Vec<String>, Decimal)>, expanded: u64) -> String {
 /// Reads a line, with spaces and line breaks anywhere between its parts. `None` is "no solution".
 pub fn parse(answer: &Source) -> Result<Option<PlanLine>, Illegal> {
     let text = answer.text().trim();
-    let bare = |text: &str| text.trim_matches(['.', '"']).split_whitespace().collect::<String>().to_lowercase();
+    let bare = |text: &str| {
+        text.trim_matches(['.', '"']).split_whitespace().collect::<String>().to_lowercase()
+    };
     if text.len() < 100 && bare(text) == bare(NO_SOLUTION) {
         return Ok(None);
     }
     if text.is_empty() {
-        return Err(Illegal::because(format!("it is empty; expected `plan;cost;nodes` or `{NO_SOLUTION}`")));
+        return Err(Illegal::because(format!(
+            "it is empty; expected `plan;cost;nodes` or `{NO_SOLUTION}`"
+        )));
     }
     let fields: Vec<&str> = split_outside_quotes(text, ';').map(str::trim).collect();
     let field = |position: usize| fields.get(position).filter(|field| !field.is_empty());
     if (3..fields.len()).any(|position| field(position).is_some()) {
         return Err(Illegal::because("it has more fields than `plan;cost;nodes`"));
     }
-    let not_a_number = |what, text| Illegal::because(format!("the {what} `{}` is not a number", excerpt(text)));
-    let claimed_cost = field(1).map(|cost| cost.parse().map_err(|_| not_a_number("cost", cost))).transpose()?;
+    let not_a_number =
+        |what, text| Illegal::because(format!("the {what} `{}` is not a number", excerpt(text)));
+    let claimed_cost =
+        field(1).map(|cost| cost.parse().map_err(|_| not_a_number("cost", cost))).transpose()?;
     if let Some(nodes) = field(2).filter(|nodes| parse_digits::<u64>(nodes).is_none()) {
         return Err(not_a_number("node count", nodes));
     }

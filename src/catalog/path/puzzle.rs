@@ -70,8 +70,13 @@ pub trait PathPuzzle: Problem + Send + Sync + Sized + 'static {
     fn view_state(&self, state: &Self::State) -> Value;
 
     /// The answer for `solution`, or for an unsolvable instance, with a line end.
-    fn write_answer(&self, solution: Option<&Solution<Self>>, context: AnswerContext<'_>) -> String {
-        let plan = solution.map(|solution| (self.action_names(solution), solution.cost().printed()));
+    fn write_answer(
+        &self,
+        solution: Option<&Solution<Self>>,
+        context: AnswerContext<'_>,
+    ) -> String {
+        let plan =
+            solution.map(|solution| (self.action_names(solution), solution.cost().printed()));
         plan_line::write(plan, context.expanded)
     }
 

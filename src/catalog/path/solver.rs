@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::entry::Built;
 use super::strategies::general_strategy;
 use super::{AnswerContext, PathPuzzle, outside};
-use crate::catalog::{Answer, Frame, HeuristicInfo, RunReport, RunRequest, Solver, Status, ViewHeuristic};
+use crate::catalog::{
+    Answer, Frame, HeuristicInfo, RunReport, RunRequest, Solver, Status, ViewHeuristic,
+};
 use crate::input::Source;
 use crate::meter::Limits;
 use crate::search::{Cost, Outcome, SearchResult, Solution, Strategy, Zero, search};
@@ -31,7 +33,10 @@ impl<P: PathPuzzle> Solver for PathSolver<P> {
             None => self.puzzle.own_search(request.strategy, &request.limits),
         };
         let Some(SearchResult { outcome, counters, usage, initial_h }) = result else {
-            return RunReport::bare(Status::Error, format!("the domain lacks `{}`", request.strategy));
+            return RunReport::bare(
+                Status::Error,
+                format!("the domain lacks `{}`", request.strategy),
+            );
         };
         let context = AnswerContext { expanded: counters.expanded, format: request.format };
         let report = match &outcome {
@@ -45,11 +50,13 @@ impl<P: PathPuzzle> Solver for PathSolver<P> {
         }
         let keeps_a_table = strategy.is_some_and(|strategy| strategy != Strategy::IdaStar);
         RunReport {
-            claims_optimal: report.status == Status::Solved && strategy.is_some_and(|it| self.is_optimal(it)),
+            claims_optimal: report.status == Status::Solved
+                && strategy.is_some_and(|it| self.is_optimal(it)),
             expanded_before_last_layer: counters.expanded_before_last_layer,
             reopened: keeps_a_table.then_some(counters.reopened),
             evaluated: request.strategy.is_informed.then_some(counters.evaluated),
-            max_frontier: (strategy.is_some() || counters.max_frontier > 0).then_some(counters.max_frontier),
+            max_frontier: (strategy.is_some() || counters.max_frontier > 0)
+                .then_some(counters.max_frontier),
             initial_h: initial_h.map(Cost::printed),
             ..report.measured(&counters, usage)
         }
@@ -61,17 +68,26 @@ impl<P: PathPuzzle> PathSolver<P> {
         let puzzle = self.puzzle.as_ref();
         let mut result = match &self.guidance {
             Guidance::Typed(heuristic) => heuristic.search(puzzle, strategy, limits),
-            Guidance::Outside(it) => outside::search_with(puzzle, self.domain, it.as_ref(), strategy, limits),
+            Guidance::Outside(it) => {
+                outside::search_with(puzzle, self.domain, it.as_ref(), strategy, limits)
+            }
         };
         // A user's word that states are dead ends is no proof that the instance has no solution.
         let is_trusted = self.heuristic.as_ref().is_none_or(HeuristicInfo::is_trusted);
-        if matches!(result.outcome, Outcome::Unsolvable) && result.counters.dead_ends > 0 && !is_trusted {
+        if matches!(result.outcome, Outcome::Unsolvable)
+            && result.counters.dead_ends > 0
+            && !is_trusted
+        {
             let time = limits.time.map(|time| time.saturating_sub(result.usage.wall));
             let blind = search(puzzle, Strategy::UniformCost, &Zero, &Limits { time, ..*limits });
             result.outcome = match blind.outcome {
                 Outcome::Unsolvable => Outcome::Unsolvable,
-                Outcome::Solved(_) => Outcome::GaveUp("the heuristic calls a solvable state a dead end".into()),
-                _ => Outcome::GaveUp("the heuristic's dead ends could not be confirmed within the limits".into()),
+                Outcome::Solved(_) => {
+                    Outcome::GaveUp("the heuristic calls a solvable state a dead end".into())
+                }
+                _ => Outcome::GaveUp(
+                    "the heuristic's dead ends could not be confirmed within the limits".into(),
+                ),
             };
         }
         result
@@ -81,7 +97,9 @@ impl<P: PathPuzzle> PathSolver<P> {
         let is_admissible = self.heuristic.as_ref().is_none_or(|it| it.claim.is_admissible());
         match strategy {
             Strategy::UniformCost => true,
-            Strategy::BreadthFirst | Strategy::IterativeDeepening => self.puzzle.has_uniform_costs(),
+            Strategy::BreadthFirst | Strategy::IterativeDeepening => {
+                self.puzzle.has_uniform_costs()
+            }
             Strategy::AStar | Strategy::IdaStar => is_admissible,
             Strategy::WeightedAStar { weight } => is_admissible && weight <= 1.into(),
             _ => false,
@@ -97,9 +115,16 @@ impl<P: PathPuzzle> PathSolver<P> {
                 if cost == found && claimed_cost.is_none_or(|claimed| claimed == cost) =>
             {
                 let (answer, cost, steps) = (Some(text), Some(cost), Some(steps as u64));
-                return RunReport { answer, cost, steps, ..RunReport::bare(Status::Solved, String::new()) };
+                return RunReport {
+                    answer,
+                    cost,
+                    steps,
+                    ..RunReport::bare(Status::Solved, String::new())
+                };
             }
-            Ok(Answer::Solution { cost, .. }) => format!("the search says {found} and the replay {cost}"),
+            Ok(Answer::Solution { cost, .. }) => {
+                format!("the search says {found} and the replay {cost}")
+            }
             Ok(Answer::NoSolution) => "the plan reads as \"no solution\"".into(),
             Err(illegal) => illegal.to_string(),
         };
@@ -113,7 +138,8 @@ impl<P: PathPuzzle> PathSolver<P> {
     }
 
     fn frames<'a>(&'a self, solution: &'a Solution<P>) -> impl Iterator<Item = Frame> {
-        let actions = std::iter::once(None).chain(self.puzzle.action_names(solution).into_iter().map(Some));
+        let actions =
+            std::iter::once(None).chain(self.puzzle.action_names(solution).into_iter().map(Some));
         solution.nodes().iter().zip(actions).map(|(node, action)| Frame {
             step: node.depth,
             action,

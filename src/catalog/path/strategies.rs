@@ -4,14 +4,21 @@ use crate::catalog::{Parameter, StrategyInfo, StrategySpec};
 use crate::search::Strategy;
 
 pub fn strategies() -> Vec<StrategyInfo> {
-    let blind = |name, aliases, summary| StrategyInfo { aliases, ..StrategyInfo::new(name, summary) };
-    let informed = |name, aliases, summary| StrategyInfo { is_informed: true, ..blind(name, aliases, summary) };
+    let blind =
+        |name, aliases, summary| StrategyInfo { aliases, ..StrategyInfo::new(name, summary) };
+    let informed = |name, aliases, summary| StrategyInfo {
+        is_informed: true,
+        ..blind(name, aliases, summary)
+    };
     let tuned = |parameter, info| StrategyInfo { parameters: vec![parameter], ..info };
     let numbered = |prefix, info| StrategyInfo { numbered_alias: Some(prefix), ..info };
     vec![
         blind("bfs", &["bf"], "breadth-first: the fewest steps"),
         blind("dfs", &["df"], "depth-first: some plan"),
-        tuned(Parameter::whole("depth", 30, 0), blind("dls", &[], "depth-limited: some plan within the depth")),
+        tuned(
+            Parameter::whole("depth", 30, 0),
+            blind("dls", &[], "depth-limited: some plan within the depth"),
+        ),
         blind("ids", &["id"], "iterative deepening: the fewest steps"),
         blind("ucs", &["uc"], "uniform-cost: the least cost"),
         numbered("gr", informed("greedy", &[], "greedy best-first: some plan")),
@@ -21,7 +28,10 @@ pub fn strategies() -> Vec<StrategyInfo> {
             informed("wastar", &["wa*"], "weighted A*: at most weight times the least cost"),
         ),
         informed("idastar", &["ida*"], "IDA*: the least cost if h is admissible, in little memory"),
-        tuned(Parameter::whole("width", 100, 1), informed("beam", &[], "beam search: may miss every plan")),
+        tuned(
+            Parameter::whole("width", 100, 1),
+            informed("beam", &[], "beam search: may miss every plan"),
+        ),
     ]
 }
 

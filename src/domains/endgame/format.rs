@@ -18,7 +18,8 @@ struct Piece<'a> {
 impl<'a> Piece<'a> {
     fn trimmed(self) -> Self {
         let text = self.text.trim();
-        let skipped = if text.is_empty() { 0 } else { self.text.len() - self.text.trim_start().len() };
+        let skipped =
+            if text.is_empty() { 0 } else { self.text.len() - self.text.trim_start().len() };
         Self { offset: self.offset + skipped, text }
     }
 
@@ -32,7 +33,10 @@ impl<'a> Piece<'a> {
 
     /// Without one pair of enclosing quotes, and the `;` that ends a Java statement after them.
     fn unquoted(self) -> Self {
-        let inside = self.text.strip_prefix('"').and_then(|rest| rest.trim_end_matches(';').strip_suffix('"'));
+        let inside = self
+            .text
+            .strip_prefix('"')
+            .and_then(|rest| rest.trim_end_matches(';').strip_suffix('"'));
         inside.map_or(self, |text| Self { offset: self.offset + 1, text })
     }
 }
@@ -48,7 +52,9 @@ pub fn resembles(source: &Source) -> bool {
 
 pub fn read(source: &Source) -> Result<Grid, InputError> {
     // Comments become spaces, so that offsets still lead to the right line.
-    let blanked = |line: &str| if line.trim_start().starts_with('#') { " ".repeat(line.len()) } else { line.into() };
+    let blanked = |line: &str| {
+        if line.trim_start().starts_with('#') { " ".repeat(line.len()) } else { line.into() }
+    };
     let text: String = source.text().split_inclusive('\n').map(blanked).collect();
     let whole = Piece { offset: 0, text: &text }.trimmed().unquoted();
     let mut fields: Vec<Piece> = whole.split(';').take(1000).collect();
@@ -57,7 +63,8 @@ pub fn read(source: &Source) -> Result<Grid, InputError> {
     }
     if fields.len() != FIELDS.len() {
         let found = if whole.text.is_empty() { 0 } else { fields.len() };
-        let cause = format!("expected five fields split by `;` ({}), but found {found}", FIELDS.join("; "));
+        let cause =
+            format!("expected five fields split by `;` ({}), but found {found}", FIELDS.join("; "));
         return Err(source.error_at_offset(fields[fields.len().min(6) - 1].offset, cause));
     }
 
@@ -66,7 +73,10 @@ pub fn read(source: &Source) -> Result<Grid, InputError> {
         let fault = |(offset, cause)| source.error_at_offset(offset, format!("{name}: {cause}"));
         let pairs = pairs(field).map_err(fault)?;
         if position < 3 && pairs.len() != 1 {
-            return Err(fault((field.offset, format!("expected one pair of numbers, but found {}", pairs.len()))));
+            return Err(fault((
+                field.offset,
+                format!("expected one pair of numbers, but found {}", pairs.len()),
+            )));
         }
         cells.push(pairs);
     }
@@ -92,10 +102,13 @@ fn pairs(field: Piece) -> Result<Vec<(usize, Cell)>, Fault> {
             "" => "a number is missing beside a comma".to_owned(),
             text => format!("`{}` is not a whole number from 0 to {}", excerpt(text), u32::MAX),
         };
-        numbers.push((token.offset, parse_digits(token.text).ok_or_else(|| (token.offset, cause()))?));
+        numbers
+            .push((token.offset, parse_digits(token.text).ok_or_else(|| (token.offset, cause()))?));
     }
     match numbers.as_chunks() {
-        (pairs, []) => Ok(pairs.iter().map(|&[(offset, row), (_, column)]| (offset, (row, column))).collect()),
+        (pairs, []) => {
+            Ok(pairs.iter().map(|&[(offset, row), (_, column)]| (offset, (row, column))).collect())
+        }
         _ => Err((field.offset, format!("an odd count of coordinates ({})", numbers.len()))),
     }
 }
@@ -110,13 +123,22 @@ fn check_placement(fields: &[Vec<(usize, Cell)>]) -> Result<(), Fault> {
     for (field, name) in fields.iter().zip(FIELDS).skip(1) {
         for &(offset, (row, column)) in field {
             if row >= rows || column >= columns {
-                return Err((offset, format!("{name}: cell {row},{column} is off the {rows}x{columns} grid")));
+                return Err((
+                    offset,
+                    format!("{name}: cell {row},{column} is off the {rows}x{columns} grid"),
+                ));
             }
             if let Some(other) = occupants.insert((row, column), name) {
-                return Err((offset, format!("{name}: cell {row},{column} is already taken by {other}")));
+                return Err((
+                    offset,
+                    format!("{name}: cell {row},{column} is already taken by {other}"),
+                ));
             }
             if occupants.len() - 1 > most_things + 1 {
-                return Err((offset, format!("{name}: the limit is {most_things} stones and warriors in all")));
+                return Err((
+                    offset,
+                    format!("{name}: the limit is {most_things} stones and warriors in all"),
+                ));
             }
         }
     }

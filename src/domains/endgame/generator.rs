@@ -21,5 +21,8 @@ pub fn generate(recipe: &mut Recipe) -> Result<String, String> {
     stones.sort_unstable();
     warriors.sort_unstable();
     let (rows, columns) = (*side as u32, *side as u32);
-    Ok(format!("{}\n", Grid { rows, columns, iron_man: cells[0], thanos: cells[1], stones, warriors }))
+    Ok(format!(
+        "{}\n",
+        Grid { rows, columns, iron_man: cells[0], thanos: cells[1], stones, warriors }
+    ))
 }

@@ -23,7 +23,8 @@ pub enum Action {
 
 impl Action {
     pub const MOVES: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-    pub const ALL: [Self; 7] = [Self::Up, Self::Down, Self::Left, Self::Right, Self::Collect, Self::Kill, Self::Snap];
+    pub const ALL: [Self; 7] =
+        [Self::Up, Self::Down, Self::Left, Self::Right, Self::Collect, Self::Kill, Self::Snap];
 
     pub fn name(self) -> &'static str {
         ["up", "down", "left", "right", "collect", "kill", "snap"][self as usize]
@@ -88,10 +89,19 @@ pub fn distance(a: Cell, b: Cell) -> u32 {
 impl fmt::Display for Grid {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let field = |cells: &[Cell]| {
-            cells.iter().map(|(row, column)| format!("{row},{column}")).collect::<Vec<_>>().join(",")
+            cells
+                .iter()
+                .map(|(row, column)| format!("{row},{column}"))
+                .collect::<Vec<_>>()
+                .join(",")
         };
-        let fields: [&[Cell]; 5] =
-            [&[(self.rows, self.columns)], &[self.iron_man], &[self.thanos], &self.stones, &self.warriors];
+        let fields: [&[Cell]; 5] = [
+            &[(self.rows, self.columns)],
+            &[self.iron_man],
+            &[self.thanos],
+            &self.stones,
+            &self.warriors,
+        ];
         formatter.write_str(&fields.map(field).join(";"))
     }
 }

@@ -59,7 +59,8 @@ impl<const WORDS: usize> Exposure<WORDS> {
             stones_beside: game.stones_where(|stone| distance(stone, cell) == 1),
             is_beside_thanos: distance(cell, game.grid.thanos) == 1,
         });
-        let guards = guards.filter(|guard| guard.is_beside_thanos || guard.stones_beside != Bits::NONE);
+        let guards =
+            guards.filter(|guard| guard.is_beside_thanos || guard.stones_beside != Bits::NONE);
         Self { stones: Stones::new(game), guards: guards.collect() }
     }
 }

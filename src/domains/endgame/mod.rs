@@ -10,7 +10,10 @@ mod puzzle;
 mod rules;
 
 use crate::Limits;
-use crate::catalog::{Domain, DomainInfo, Frame, GeneratorInfo, Instance, Levels, Options, Recipe, Registry, RunRequest};
+use crate::catalog::{
+    Domain, DomainInfo, Frame, GeneratorInfo, Instance, Levels, Options, Recipe, Registry,
+    RunRequest,
+};
 use crate::input::{InputError, Source};
 use crate::meter::machine;
 use rules::Endgame;
@@ -47,9 +50,13 @@ pub fn solve(grid: &str, strategy: &str, visualize: bool) -> Result<String, Solv
     let choice = instance.choose(Some(strategy), None).map_err(SolveError::Strategy)?;
     let limits = Limits::default().with_memory_bytes(machine::safe_memory_bytes());
     let show: &dyn Fn(Frame) = &|frame| eprintln!("{frame}");
-    let request = RunRequest { show: visualize.then_some(show), ..RunRequest::new(&choice.strategy, limits) };
+    let request =
+        RunRequest { show: visualize.then_some(show), ..RunRequest::new(&choice.strategy, limits) };
     let report = instance.prepare(choice.heuristic.as_ref(), &limits).run(&request);
-    report.answer.map(|answer| answer.trim_end().to_owned()).ok_or(SolveError::NoAnswer(report.detail))
+    report
+        .answer
+        .map(|answer| answer.trim_end().to_owned())
+        .ok_or(SolveError::NoAnswer(report.detail))
 }
 
 pub(super) struct EndgameDomain;

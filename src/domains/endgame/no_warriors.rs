@@ -40,7 +40,8 @@ impl<const WORDS: usize> NoWarriors<WORDS> {
         let thanos = usize::from(region_of_cell[game.thanos]);
         let (mut piles, mut rows) = (Vec::new(), 1);
         for region in 0..regions.len() {
-            let stones = game.stones_where(|cell| usize::from(region_of_cell[game.grid.index(cell)]) == region);
+            let stones = game
+                .stones_where(|cell| usize::from(region_of_cell[game.grid.index(cell)]) == region);
             let radix = stones.count_in(stones) as usize + 1;
             if radix > 1 {
                 piles.push(Pile { region, stones, stride: rows, radix });
@@ -60,9 +61,11 @@ impl<const WORDS: usize> NoWarriors<WORDS> {
             }
             // Bellman-Ford over a handful of regions. Thanos's stays closed while stones are left.
             let damage = &mut damage[row * width..][..width];
-            for from in (0..width * width).map(|round| round % width).filter(|&from| from != thanos) {
+            for from in (0..width * width).map(|round| round % width).filter(|&from| from != thanos)
+            {
                 for &to in &regions[from].neighbours {
-                    damage[from] = damage[from].min(damage[to].saturating_add(regions[to].thanos_damage));
+                    damage[from] =
+                        damage[from].min(damage[to].saturating_add(regions[to].thanos_damage));
                 }
             }
         }
@@ -83,7 +86,9 @@ fn regions(grid: &Grid, meter: &mut Meter) -> Result<(Vec<u8>, Vec<Region>), Sto
         while let Some(cell) = open.pop_front() {
             meter.tick()?;
             for next in grid.neighbours(cell).filter(|&next| grid.thanos_damage(next) == 0) {
-                if std::mem::replace(&mut region_of_cell[grid.index(next)], regions.len() as u8) == UNASSIGNED {
+                if std::mem::replace(&mut region_of_cell[grid.index(next)], regions.len() as u8)
+                    == UNASSIGNED
+                {
                     open.push_back(next);
                 }
             }
@@ -93,7 +98,8 @@ fn regions(grid: &Grid, meter: &mut Meter) -> Result<(Vec<u8>, Vec<Region>), Sto
     // Every border between two regions has a cell beside Thanos on one side.
     for cell in grid.neighbours(grid.thanos) {
         for next in grid.neighbours(cell) {
-            let [here, there] = [cell, next].map(|cell| usize::from(region_of_cell[grid.index(cell)]));
+            let [here, there] =
+                [cell, next].map(|cell| usize::from(region_of_cell[grid.index(cell)]));
             regions[here].neighbours.push(there);
             regions[there].neighbours.push(here);
         }
@@ -107,7 +113,8 @@ impl<const WORDS: usize> Heuristic<Endgame<WORDS>> for NoWarriors<WORDS> {
     #[inline]
     fn estimate(&self, _: &Endgame<WORDS>, state: &Bits<WORDS>) -> Estimate<u32> {
         let Some(index) = state.position() else { return Estimate::Cost(0) };
-        let row: usize = self.piles.iter().map(|pile| state.count_in(pile.stones) as usize * pile.stride).sum();
+        let row: usize =
+            self.piles.iter().map(|pile| state.count_in(pile.stones) as usize * pile.stride).sum();
         match self.damage[row * self.region_count + usize::from(self.region_of_cell[index])] {
             NEVER => Estimate::DeadEnd,
             damage => Estimate::Cost(damage),

@@ -16,12 +16,20 @@ impl<const WORDS: usize> PathPuzzle for Endgame<WORDS> {
     fn heuristics() -> Vec<Entry<Self>> {
         vec![
             Entry::new("stones", "3 for each stone, and what Thanos must deal", Stones::new),
-            Entry::new("exposure", "stones, plus the least that each warrior must deal", Exposure::new),
-            Entry::with_tables("no-warriors", "the exact damage with all warriors removed", |game, set_up| {
-                NoWarriors::build(game, &mut set_up.meter)
-            }),
+            Entry::new(
+                "exposure",
+                "stones, plus the least that each warrior must deal",
+                Exposure::new,
+            ),
+            Entry::with_tables(
+                "no-warriors",
+                "the exact damage with all warriors removed",
+                |game, set_up| NoWarriors::build(game, &mut set_up.meter),
+            ),
             Entry::new("distance", "the steps to Thanos, although walking is free", |_| Distance),
-            Entry::new("stones-plus-5", "3 for each stone plus 5, even on Thanos's cell", |_| StonesPlusFive),
+            Entry::new("stones-plus-5", "3 for each stone plus 5, even on Thanos's cell", |_| {
+                StonesPlusFive
+            }),
         ]
     }
 
@@ -36,11 +44,17 @@ impl<const WORDS: usize> PathPuzzle for Endgame<WORDS> {
     fn draw(&self, state: &Bits<WORDS>) -> String {
         let grid = self.unpack(*state);
         let mut symbols = vec!["."; grid.cell_count()];
-        let things = [(&grid.stones[..], "S"), (&grid.warriors, "W"), (&[grid.thanos], "T"), (&[grid.iron_man], "I")];
+        let things = [
+            (&grid.stones[..], "S"),
+            (&grid.warriors, "W"),
+            (&[grid.thanos], "T"),
+            (&[grid.iron_man], "I"),
+        ];
         for (cells, symbol) in things {
             cells.iter().for_each(|&cell| symbols[grid.index(cell)] = symbol);
         }
-        let picture: String = symbols.chunks(grid.columns as usize).map(|row| row.join(" ") + "\n").collect();
+        let picture: String =
+            symbols.chunks(grid.columns as usize).map(|row| row.join(" ") + "\n").collect();
         let caption = match state.position() {
             None => "Iron Man has snapped.\n",
             Some(index) if index == self.thanos => "Iron Man stands on Thanos's cell.\n",

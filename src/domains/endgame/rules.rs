@@ -101,7 +101,12 @@ impl<const WORDS: usize> Endgame<WORDS> {
             stones: (0..grid.stones.len()).fold(none, Bits::with),
             thanos: grid.index(grid.thanos),
             cells: (0..grid.cell_count()).map(|index| (0, exits(index))).collect(),
-            spots: vec![Spot { stone: none, blocked_by: none, warriors_beside: none, thanos_damage: 0 }],
+            spots: vec![Spot {
+                stone: none,
+                blocked_by: none,
+                warriors_beside: none,
+                thanos_damage: 0,
+            }],
             grid: grid.clone(),
         };
         game.own_spot(grid.thanos).blocked_by = game.stones;
@@ -137,13 +142,16 @@ impl<const WORDS: usize> Endgame<WORDS> {
 
     /// The stones that lie on cells for which `is_wanted` holds.
     pub fn stones_where(&self, is_wanted: impl Fn(Cell) -> bool) -> Bits<WORDS> {
-        (0..self.grid.stones.len()).filter(|&stone| is_wanted(self.grid.stones[stone])).fold(Bits::NONE, Bits::with)
+        (0..self.grid.stones.len())
+            .filter(|&stone| is_wanted(self.grid.stones[stone]))
+            .fold(Bits::NONE, Bits::with)
     }
 
     /// The grid as it looks in `state`.
     pub fn unpack(&self, state: Bits<WORDS>) -> Grid {
         let left = |cells: &[Cell], first: usize| {
-            let things = (first..).zip(cells).filter(|&(thing, _)| state.meets(Bits::NONE.with(thing)));
+            let things =
+                (first..).zip(cells).filter(|&(thing, _)| state.meets(Bits::NONE.with(thing)));
             things.map(|(_, &cell)| cell).collect()
         };
         Grid {
@@ -175,13 +183,19 @@ impl<const WORDS: usize> Problem for Endgame<WORDS> {
         let width = self.grid.columns as usize;
         let targets = [index.wrapping_sub(width), index + width, index.wrapping_sub(1), index + 1];
         for (action, target) in Action::MOVES.into_iter().zip(targets) {
-            if self.cells[index].1 >> action as u8 & 1 == 1 && !state.meets(self.spot(target).blocked_by) {
+            if self.cells[index].1 >> action as u8 & 1 == 1
+                && !state.meets(self.spot(target).blocked_by)
+            {
                 visit(action, state.at(target), self.spot(target).exposure(state));
             }
         }
         let here = self.spot(index);
         if state.meets(here.stone) {
-            visit(Action::Collect, state.without(here.stone), COLLECT_DAMAGE + here.exposure(state));
+            visit(
+                Action::Collect,
+                state.without(here.stone),
+                COLLECT_DAMAGE + here.exposure(state),
+            );
         }
         if state.meets(here.warriors_beside) {
             let damage = KILL_DAMAGE * state.count_in(here.warriors_beside) + here.thanos_damage;
@@ -200,6 +214,7 @@ impl<const WORDS: usize> Problem for Endgame<WORDS> {
     fn why_unsolvable(&self) -> Option<String> {
         let stones = self.grid.stones.len() as u32;
         let least = COLLECT_DAMAGE * stones + 2 * THANOS_DAMAGE;
-        (least > MOST_DAMAGE).then(|| format!("{stones} stones and Thanos deal at least {least} damage"))
+        (least > MOST_DAMAGE)
+            .then(|| format!("{stones} stones and Thanos deal at least {least} damage"))
     }
 }

@@ -17,14 +17,25 @@ pub fn replay(graph: &Graph, answer: &Source) -> Result<Answer, Illegal> {
     let Some(line) = plan_line::parse(answer)? else { return Ok(Answer::NoSolution) };
     let start = graph.name(graph.start);
     if line.names.first().is_none_or(|first| first != start) {
-        return Err(Illegal::because(format!("the path must begin at the start, `{}`", excerpt(start))));
+        return Err(Illegal::because(format!(
+            "the path must begin at the start, `{}`",
+            excerpt(start)
+        )));
     }
     let (mut at, mut least) = (graph.start, 0);
     let mut choices: Vec<Vec<i128>> = Vec::new();
     for (name, step) in line.names[1..].iter().zip(1..) {
-        let next = graph.id(name).ok_or_else(|| Illegal::at_step(step, format!("there is no node `{}`", excerpt(name))))?;
-        let costs: BTreeSet<i128> = graph.leaving(at).iter().filter(|edge| edge.0 == next).map(|edge| edge.1.0.into()).collect();
-        let no_edge = || format!("no edge leads from `{}` to `{}`", excerpt(graph.name(at)), excerpt(name));
+        let next = graph.id(name).ok_or_else(|| {
+            Illegal::at_step(step, format!("there is no node `{}`", excerpt(name)))
+        })?;
+        let costs: BTreeSet<i128> = graph
+            .leaving(at)
+            .iter()
+            .filter(|edge| edge.0 == next)
+            .map(|edge| edge.1.0.into())
+            .collect();
+        let no_edge =
+            || format!("no edge leads from `{}` to `{}`", excerpt(graph.name(at)), excerpt(name));
         let cheapest = *costs.first().ok_or_else(|| Illegal::at_step(step, no_edge()))?;
         if costs.len() > 1 {
             choices.push(costs.iter().map(|cost| cost - cheapest).collect());
@@ -32,9 +43,13 @@ pub fn replay(graph: &Graph, answer: &Source) -> Result<Answer, Illegal> {
         (at, least) = (next, least + cheapest);
     }
     if !graph.is_goal(&at) {
-        return Err(Illegal::because(format!("the path ends at `{}`, which is no goal", excerpt(graph.name(at)))));
+        return Err(Illegal::because(format!(
+            "the path ends at `{}`, which is no goal",
+            excerpt(graph.name(at))
+        )));
     }
-    let claimed = line.claimed_cost.filter(|claimed| can_add_up(&choices, claimed.millionths() - least));
+    let claimed =
+        line.claimed_cost.filter(|claimed| can_add_up(&choices, claimed.millionths() - least));
     Ok(line.replayed(claimed.unwrap_or(Decimal::from_millionths(least)), line.names.len() - 1))
 }
 
@@ -45,7 +60,9 @@ fn can_add_up(choices: &[Vec<i128>], wanted: i128) -> bool {
         if totals.contains(&wanted) || totals.len() > MOST_TOTALS {
             break;
         }
-        let sums = totals.iter().flat_map(|total| surcharges.iter().map(move |surcharge| total + surcharge));
+        let sums = totals
+            .iter()
+            .flat_map(|total| surcharges.iter().map(move |surcharge| total + surcharge));
         totals = sums.filter(|&sum| sum <= wanted).collect();
     }
     totals.contains(&wanted)

@@ -16,10 +16,16 @@ pub fn read(source: &Source, options: &Options) -> Result<(Graph, Vec<InputError
     let delimiter = sheet::find_delimiter(source).ok_or_else(|| source.error_at_end(NO_HEADER))?;
     let rows: Vec<Row> = sheet::rows(source, delimiter).collect::<Result<_, _>>()?;
     let (above, tables) = rows.split_at(rows.iter().position(Row::is_edge_header).unwrap_or(0));
-    let (edges, estimates) = tables.split_at(tables.iter().position(is_estimate_header).unwrap_or(tables.len()));
+    let (edges, estimates) =
+        tables.split_at(tables.iter().position(is_estimate_header).unwrap_or(tables.len()));
     let [header, edges @ ..] = edges else { return Err(source.error_at_end(NO_HEADER)) };
 
-    let mut reader = Reader { source, numbers: Numbers::new(delimiter), graph: Graph::default(), warnings: Vec::new() };
+    let mut reader = Reader {
+        source,
+        numbers: Numbers::new(delimiter),
+        graph: Graph::default(),
+        warnings: Vec::new(),
+    };
     let [start, goal, directed] = reader.settings(above)?;
     reader.graph.is_directed = directed.map_or(Ok(false), |row| reader.yes_or_no(row))?;
     reader.edges(header, edges)?;
@@ -40,7 +46,8 @@ pub fn read(source: &Source, options: &Options) -> Result<(Graph, Vec<InputError
 /// A row with a number in it is an edge from a node that happens to be called `node`.
 fn is_estimate_header(row: &Row) -> bool {
     let is_number = |cell: &str| cell.replacen(',', ".", 1).parse::<crate::Decimal>().is_ok();
-    row.filled().next().is_some_and(|first| first.eq_ignore_ascii_case("node")) && !row.filled().any(is_number)
+    row.filled().next().is_some_and(|first| first.eq_ignore_ascii_case("node"))
+        && !row.filled().any(is_number)
 }
 
 struct Reader<'a> {
@@ -68,7 +75,8 @@ impl Reader<'_> {
                 None => {
                     // A mistyped `directed` must not pass for a title, as that would change costs.
                     let first_word = key.split([' ', ':', '=']).next().unwrap_or_default();
-                    let is_typo = first_word == "directed" || (row.filled().count() == 2 && nearest(&key, SETTINGS).is_some());
+                    let is_typo = first_word == "directed"
+                        || (row.filled().count() == 2 && nearest(&key, SETTINGS).is_some());
                     if is_typo || found.iter().any(Option::is_some) {
                         return Err(self.fault(row, unknown_name("setting", &key, SETTINGS)));
                     }
@@ -88,20 +96,24 @@ impl Reader<'_> {
 
     fn require_within(&self, header: &Row, row: &Row) -> Result<(), InputError> {
         match row.cells.iter().skip(header.cells.len()).find(|cell| !cell.is_empty()) {
-            Some(extra) if !extra.starts_with('#') => {
-                Err(self.fault(row, format!("the cell `{}` has no column in the header", excerpt(extra))))
-            }
+            Some(extra) if !extra.starts_with('#') => Err(self
+                .fault(row, format!("the cell `{}` has no column in the header", excerpt(extra)))),
             _ => Ok(()),
         }
     }
 
     fn edges(&mut self, header: &Row, rows: &[Row]) -> Result<(), InputError> {
         let [from, to, cost] = [FROM, TO, COST].map(|words| header.column_of(&words));
-        let is_unknown = |&column: &usize| ![from, to, cost].contains(&Some(column)) && !header.cell(column).is_empty();
+        let is_unknown = |&column: &usize| {
+            ![from, to, cost].contains(&Some(column)) && !header.cell(column).is_empty()
+        };
         if let Some(column) = (0..header.cells.len()).find(is_unknown) {
             let name = excerpt(header.cell(column));
             if cost.is_none() {
-                return Err(self.fault(header, format!("unknown column `{name}`; name the costs `cost` or `weight`")));
+                return Err(self.fault(
+                    header,
+                    format!("unknown column `{name}`; name the costs `cost` or `weight`"),
+                ));
             }
             self.warnings.push(self.fault(header, format!("the column `{name}` is not used")));
         }
@@ -112,11 +124,15 @@ impl Reader<'_> {
             if from.is_empty() || to.is_empty() {
                 return Err(self.fault(row, "an edge needs two nodes"));
             }
-            let cost = cost.map_or(Ok(Millionths(1_000_000)), |column| self.numbers.read(row.cell(column), "cost", row.line));
+            let cost = cost.map_or(Ok(Millionths(1_000_000)), |column| {
+                self.numbers.read(row.cell(column), "cost", row.line)
+            });
             let cost = cost.map_err(|cause| self.fault(row, cause))?;
             total += cost.0;
             if total > MOST_MILLIONTHS {
-                return Err(self.fault(row, "the costs up to here are so large that a path could overflow"));
+                return Err(
+                    self.fault(row, "the costs up to here are so large that a path could overflow")
+                );
             }
             self.graph.add_edge(from, to, cost);
         }
@@ -126,45 +142,71 @@ impl Reader<'_> {
     fn node(&self, name: &str) -> Result<NodeId, String> {
         self.graph.id(name).ok_or_else(|| {
             let hint = nearest(name, self.graph.names.iter().map(String::as_str));
-            let hint = hint.map(|hint| format!("; did you mean `{}`?", excerpt(hint))).unwrap_or_default();
+            let hint =
+                hint.map(|hint| format!("; did you mean `{}`?", excerpt(hint))).unwrap_or_default();
             format!("the node `{}` appears in no edge{hint}", excerpt(name))
         })
     }
 
     /// The nodes of the setting `key`, from the options if it is there and else from its row.
-    fn nodes(&self, key: &str, options: &Options, row: Option<&Row>, header: &Row) -> Result<Vec<NodeId>, InputError> {
+    fn nodes(
+        &self,
+        key: &str,
+        options: &Options,
+        row: Option<&Row>,
+        header: &Row,
+    ) -> Result<Vec<NodeId>, InputError> {
         if let Some(value) = options.get(key) {
             let listed = || value.split(',').map(|name| self.node(name.trim())).collect();
             let nodes = self.graph.id(value).map_or_else(listed, |node| Ok(vec![node]));
             return nodes.map_err(|cause| self.source.error(format!("option `{key}`: {cause}")));
         }
-        let missing = format!("there is no {key}: put the row `{key},NAME` above the edges, or use --set {key}=NAME");
-        let row = row.filter(|row| row.filled().count() > 1).ok_or_else(|| self.fault(row.unwrap_or(header), missing))?;
-        row.filled().skip(1).map(|name| self.node(name).map_err(|cause| self.fault(row, cause))).collect()
+        let missing = format!(
+            "there is no {key}: put the row `{key},NAME` above the edges, or use --set {key}=NAME"
+        );
+        let row = row
+            .filter(|row| row.filled().count() > 1)
+            .ok_or_else(|| self.fault(row.unwrap_or(header), missing))?;
+        row.filled()
+            .skip(1)
+            .map(|name| self.node(name).map_err(|cause| self.fault(row, cause)))
+            .collect()
     }
 
     fn estimates(&mut self, header: &Row, rows: &[Row]) -> Result<(), InputError> {
         let node_column = header.column_of(&["node"]).unwrap_or(0);
         let names = &header.cells[node_column + 1..];
         let mut seen = std::collections::HashSet::new();
-        if let Some(name) = names.iter().find(|name| name.is_empty() || !seen.insert(name.to_lowercase())) {
-            return Err(self.fault(header, format!("each column needs a name of its own, unlike `{}`", excerpt(name))));
+        if let Some(name) =
+            names.iter().find(|name| name.is_empty() || !seen.insert(name.to_lowercase()))
+        {
+            return Err(self.fault(
+                header,
+                format!("each column needs a name of its own, unlike `{}`", excerpt(name)),
+            ));
         }
         let mut row_of_node: Vec<Option<&Row>> = vec![None; self.graph.names.len()];
         for row in rows {
             self.require_within(header, row)?;
             let node = self.node(row.cell(node_column)).map_err(|cause| self.fault(row, cause))?;
             if let Some(earlier) = row_of_node[node as usize].replace(row) {
-                return Err(self.fault(row, format!("this node was already estimated on line {}", earlier.line)));
+                return Err(self.fault(
+                    row,
+                    format!("this node was already estimated on line {}", earlier.line),
+                ));
             }
         }
         for (name, column) in names.iter().zip(node_column + 1..) {
             let (mut values, what) = (Vec::new(), format!("estimate under `{}`", excerpt(name)));
             for (node, row) in self.graph.names.iter().zip(&row_of_node) {
-                let row = row.ok_or_else(|| self.fault(header, format!("the node `{}` has no {what}", excerpt(node))))?;
+                let row = row.ok_or_else(|| {
+                    self.fault(header, format!("the node `{}` has no {what}", excerpt(node)))
+                })?;
                 let text = row.cell(column);
-                let is_dead_end = ["inf", "infinity", "∞"].iter().any(|word| text.eq_ignore_ascii_case(word));
-                let value = (!is_dead_end).then(|| self.numbers.read(text, &what, row.line)).transpose();
+                let is_dead_end =
+                    ["inf", "infinity", "∞"].iter().any(|word| text.eq_ignore_ascii_case(word));
+                let value =
+                    (!is_dead_end).then(|| self.numbers.read(text, &what, row.line)).transpose();
                 values.push(value.map_err(|cause| self.source.error_at(row.line, cause))?);
             }
             self.graph.columns.push((name.clone(), values));
@@ -188,9 +230,16 @@ pub fn write(graph: &Graph, start: NodeId, out: &mut dyn fmt::Write) -> fmt::Res
     if graph.columns.is_empty() {
         return Ok(());
     }
-    writeln!(out, "\nnode,{}", graph.columns.iter().map(|(name, _)| cell(name)).collect::<Vec<_>>().join(","))?;
+    writeln!(
+        out,
+        "\nnode,{}",
+        graph.columns.iter().map(|(name, _)| cell(name)).collect::<Vec<_>>().join(",")
+    )?;
     for (position, name) in graph.names.iter().enumerate() {
-        let values = graph.columns.iter().map(|(_, values)| values[position].map_or("inf".into(), |h| h.printed().to_string()));
+        let values = graph
+            .columns
+            .iter()
+            .map(|(_, values)| values[position].map_or("inf".into(), |h| h.printed().to_string()));
         writeln!(out, "{},{}", cell(name), values.collect::<Vec<_>>().join(","))?;
     }
     Ok(())

@@ -24,26 +24,34 @@ pub fn generate(recipe: &mut Recipe) -> Result<String, String> {
     let (count, random) = (recipe.size, &mut recipe.random);
     let width = (count - 1).isqrt() + 1;
     let mut scatter = |slot: usize| (slot * SPACING + random.below(SPACING * 4 / 5)) as u64;
-    let places: Vec<Place> = (0..count).map(|town| (scatter(town % width), scatter(town / width))).collect();
+    let places: Vec<Place> =
+        (0..count).map(|town| (scatter(town % width), scatter(town / width))).collect();
 
     let mut graph = Graph::default();
     for town in 1..count {
         let (left, above) = ((town % width > 0).then(|| town - 1), town.checked_sub(width));
-        let mut earlier: Vec<usize> = [left, above, left.and(above).map(|above| above - 1)].into_iter().flatten().collect();
+        let mut earlier: Vec<usize> =
+            [left, above, left.and(above).map(|above| above - 1)].into_iter().flatten().collect();
         random.shuffle(&mut earlier);
         for (position, other) in earlier.into_iter().enumerate() {
             // The first road keeps the map in one piece.
             if position == 0 || random.chance(0.5) {
                 let straight = crow(gaps(places[town], places[other])) + 1;
                 let length = straight + random.below(straight as usize / 2) as u64;
-                graph.add_edge(&format!("T{other}"), &format!("T{town}"), Millionths(length * TENTH));
+                graph.add_edge(
+                    &format!("T{other}"),
+                    &format!("T{town}"),
+                    Millionths(length * TENTH),
+                );
             }
         }
     }
     // Each town is first named by one of its own roads, so ids follow the towns' numbers.
     graph.is_goal[count - 1] = true;
     let mut add_column = |name: &str, measure: fn((u64, u64)) -> u64| {
-        let values = places.iter().map(|&place| Some(Millionths(measure(gaps(place, places[count - 1])) * TENTH)));
+        let values = places
+            .iter()
+            .map(|&place| Some(Millionths(measure(gaps(place, places[count - 1])) * TENTH)));
         graph.columns.push((name.into(), values.collect()));
     };
     add_column("crow", crow);

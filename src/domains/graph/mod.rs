@@ -7,7 +7,9 @@ mod puzzle;
 mod rules;
 mod sheet;
 
-use crate::catalog::{Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe};
+use crate::catalog::{
+    Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe,
+};
 use crate::input::{InputError, Source};
 
 pub struct GraphDomain;

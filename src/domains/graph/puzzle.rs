@@ -19,7 +19,11 @@ impl PathPuzzle for Graph {
 
     fn file_heuristics(&self) -> Vec<Entry<Self>> {
         let columns = self.columns.iter().enumerate();
-        columns.map(|(position, (name, _))| Entry::new(name, "a column of the file", move |_| Column(position))).collect()
+        columns
+            .map(|(position, (name, _))| {
+                Entry::new(name, "a column of the file", move |_| Column(position))
+            })
+            .collect()
     }
 
     /// The file's estimates may be wrong.
@@ -32,7 +36,9 @@ impl PathPuzzle for Graph {
     }
 
     fn draw(&self, &node: &NodeId) -> String {
-        let label = |node: NodeId| excerpt(self.name(node)) + if self.is_goal[node as usize] { " (goal)" } else { "" };
+        let label = |node: NodeId| {
+            excerpt(self.name(node)) + if self.is_goal[node as usize] { " (goal)" } else { "" }
+        };
         let edges = self.leaving(node);
         let mut picture = format!("at {}\n", label(node));
         for &(to, cost) in edges.iter().take(MOST_EDGES_DRAWN) {
@@ -49,7 +55,9 @@ impl PathPuzzle for Graph {
     }
 
     fn view_instance(&self) -> Value {
-        let edges = self.edges.iter().map(|&(from, to, cost)| json!([self.name(from), self.name(to), cost.printed().to_f64()]));
+        let edges = self.edges.iter().map(|&(from, to, cost)| {
+            json!([self.name(from), self.name(to), cost.printed().to_f64()])
+        });
         json!({
             "start": self.name(self.start), "goals": self.goals().collect::<Vec<_>>(),
             "directed": self.is_directed, "edges": edges.collect::<Vec<_>>(),
@@ -61,9 +69,18 @@ impl PathPuzzle for Graph {
     }
 
     /// The plan lists nodes, the start included.
-    fn write_answer(&self, solution: Option<&Solution<Self>>, context: AnswerContext<'_>) -> String {
-        let names = |solution: &Solution<Self>| solution.nodes().iter().map(|node| self.name(node.state).into()).collect();
-        plan_line::write(solution.map(|solution| (names(solution), solution.cost().printed())), context.expanded)
+    fn write_answer(
+        &self,
+        solution: Option<&Solution<Self>>,
+        context: AnswerContext<'_>,
+    ) -> String {
+        let names = |solution: &Solution<Self>| {
+            solution.nodes().iter().map(|node| self.name(node.state).into()).collect()
+        };
+        plan_line::write(
+            solution.map(|solution| (names(solution), solution.cost().printed())),
+            context.expanded,
+        )
     }
 
     fn replay(&self, answer: &Source) -> Result<Answer, Illegal> {

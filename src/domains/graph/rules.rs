@@ -31,7 +31,11 @@ impl Graph {
     }
 
     pub fn goals(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().zip(&self.is_goal).filter(|(_, is_goal)| **is_goal).map(|(name, _)| name.as_str())
+        self.names
+            .iter()
+            .zip(&self.is_goal)
+            .filter(|(_, is_goal)| **is_goal)
+            .map(|(name, _)| name.as_str())
     }
 
     pub fn leaving(&self, node: NodeId) -> &[(NodeId, Millionths)] {

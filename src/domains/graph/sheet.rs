@@ -32,7 +32,9 @@ impl Row {
     }
 
     pub fn is_edge_header(&self) -> bool {
-        self.column_of(&FROM).is_some() && self.column_of(&TO).is_some() && self.column_of(&["goal"]) != Some(0)
+        self.column_of(&FROM).is_some()
+            && self.column_of(&TO).is_some()
+            && self.column_of(&["goal"]) != Some(0)
     }
 }
 
@@ -40,7 +42,9 @@ impl Row {
 pub fn find_delimiter(source: &Source) -> Option<u8> {
     const ROWS_SEARCHED: usize = 200;
     let has_header = |&delimiter: &u8| {
-        rows(source, delimiter).take(ROWS_SEARCHED).any(|row| row.is_ok_and(|row| row.is_edge_header()))
+        rows(source, delimiter)
+            .take(ROWS_SEARCHED)
+            .any(|row| row.is_ok_and(|row| row.is_edge_header()))
     };
     b",;\t".iter().copied().find(has_header)
 }
@@ -61,8 +65,10 @@ pub fn rows(source: &Source, delimiter: u8) -> impl Iterator<Item = Result<Row, 
             }
             // The reader's span takes in the blank lines and comments that it passed over.
             let span = text.get(start..reader.position().byte() as usize).unwrap_or_default();
-            let passed = span.split_inclusive('\n').take_while(|line| line.starts_with(['\n', '#']));
-            let (passed_lines, passed_bytes) = passed.fold((0, 0), |(lines, bytes), it| (lines + 1, bytes + it.len()));
+            let passed =
+                span.split_inclusive('\n').take_while(|line| line.starts_with(['\n', '#']));
+            let (passed_lines, passed_bytes) =
+                passed.fold((0, 0), |(lines, bytes), it| (lines + 1, bytes + it.len()));
             let (line, raw) = (next_line + passed_lines, &span[passed_bytes..]);
             next_line += span.matches('\n').count();
             if record.iter().any(|cell| cell.contains('\n')) && raw.matches('"').count() % 2 == 1 {
@@ -72,7 +78,10 @@ pub fn rows(source: &Source, delimiter: u8) -> impl Iterator<Item = Result<Row, 
             while cells.pop_if(|cell| cell.is_empty()).is_some() {}
             // A spreadsheet puts quotes around a comment that holds a delimiter.
             let is_quoted_comment = matches!(&cells[..], [only] if only.starts_with('#'));
-            if !(cells.is_empty() || is_quoted_comment || raw.trim_start_matches(' ').starts_with('#')) {
+            if !(cells.is_empty()
+                || is_quoted_comment
+                || raw.trim_start_matches(' ').starts_with('#'))
+            {
                 return Some(Ok(Row { line, cells }));
             }
         }
@@ -97,27 +106,41 @@ pub struct Numbers {
 
 impl Numbers {
     pub fn new(delimiter: u8) -> Self {
-        Self { delimiter, has_decimal_comma: false, first_doubtful_point: None, first_rounded: None }
+        Self {
+            delimiter,
+            has_decimal_comma: false,
+            first_doubtful_point: None,
+            first_rounded: None,
+        }
     }
 
     pub fn read(&mut self, text: &str, what: &str, line: usize) -> Result<Millionths, String> {
         let shown = || format!("the {what} `{}`", excerpt(text));
         let could_be_thousands = |mark| {
-            text.split_once(mark).is_some_and(|(head, tail)| tail.len() == 3 && head.len() <= 3 && !head.starts_with('0'))
+            text.split_once(mark).is_some_and(|(head, tail)| {
+                tail.len() == 3 && head.len() <= 3 && !head.starts_with('0')
+            })
         };
         if text.is_empty() {
             return Err(format!("the {what} is missing"));
         }
         if self.delimiter != b';' && could_be_thousands(',') {
-            return Err(format!("{} is ambiguous: use a decimal point, and no thousands mark", shown()));
+            return Err(format!(
+                "{} is ambiguous: use a decimal point, and no thousands mark",
+                shown()
+            ));
         }
-        let parsed = Decimal::parse_rounding(&text.replacen(',', ".", 1).replacen('\u{2212}', "-", 1));
+        let parsed =
+            Decimal::parse_rounding(&text.replacen(',', ".", 1).replacen('\u{2212}', "-", 1));
         let (value, was_rounded) = parsed.ok_or_else(|| format!("{} is not a number", shown()))?;
         self.has_decimal_comma |= text.contains(',');
-        self.first_doubtful_point = self.first_doubtful_point.or(could_be_thousands('.').then_some(line));
+        self.first_doubtful_point =
+            self.first_doubtful_point.or(could_be_thousands('.').then_some(line));
         self.first_rounded = self.first_rounded.or(was_rounded.then_some(line));
         match u64::try_from(value.millionths()) {
-            _ if value < Decimal::ZERO || (was_rounded && text.starts_with('-')) => Err(format!("{} is negative", shown())),
+            _ if value < Decimal::ZERO || (was_rounded && text.starts_with('-')) => {
+                Err(format!("{} is negative", shown()))
+            }
             Ok(millionths) if millionths <= MOST_MILLIONTHS => Ok(Millionths(millionths)),
             _ => Err(format!("{} is so large that a path could overflow", shown())),
         }
@@ -129,6 +152,8 @@ impl Numbers {
             let cause = "the file has decimal commas, so this point may be a thousands mark; leave it out or make it a comma";
             return Err(source.error_at(line, cause));
         }
-        Ok(self.first_rounded.map(|line| source.error_at(line, "numbers are rounded to six decimal places")))
+        Ok(self
+            .first_rounded
+            .map(|line| source.error_at(line, "numbers are rounded to six decimal places")))
     }
 }

@@ -24,32 +24,51 @@ pub fn replay(maze: &Maze, answer: &Source) -> Result<Answer, Illegal> {
         return Ok(Answer::NoSolution);
     }
     let mut number = |what: &str| {
-        let line = lines.next().ok_or_else(|| Illegal::because(format!("the answer ends before {what}")))?;
-        parse_digits::<u64>(line.text).ok_or_else(|| Illegal::from(line.error(format!("expected {what}"))))
+        let line = lines
+            .next()
+            .ok_or_else(|| Illegal::because(format!("the answer ends before {what}")))?;
+        parse_digits::<u64>(line.text)
+            .ok_or_else(|| Illegal::from(line.error(format!("expected {what}"))))
     };
-    let (claimed_cost, claimed_points) = (number("the total cost, or FAIL")?, number("the number of points")?);
+    let (claimed_cost, claimed_points) =
+        (number("the total cost, or FAIL")?, number("the number of points")?);
 
     let first = lines.next().ok_or_else(|| Illegal::because("the answer has no points"))?;
     if point_and_cost(&first)? != (maze.entrance, 0) {
-        return Err(first.error(format!("the first point must be the entrance at cost 0: {} 0", maze.entrance)).into());
+        return Err(first
+            .error(format!("the first point must be the entrance at cost 0: {} 0", maze.entrance))
+            .into());
     }
     let (mut at, mut total, mut steps) = (maze.entrance, 0, 0);
     for line in lines {
         steps += 1;
-        let (next, stated) = point_and_cost(&line).map_err(|fault| Illegal::at_step(steps, fault))?;
-        let action = each_action(maze.actions(at).unwrap_or(0)).find(|&action| at.after(action) == next);
-        let action = action.ok_or_else(|| Illegal::at_step(steps, format!("the point {at} has no move to {next}")))?;
+        let (next, stated) =
+            point_and_cost(&line).map_err(|fault| Illegal::at_step(steps, fault))?;
+        let action =
+            each_action(maze.actions(at).unwrap_or(0)).find(|&action| at.after(action) == next);
+        let action = action.ok_or_else(|| {
+            Illegal::at_step(steps, format!("the point {at} has no move to {next}"))
+        })?;
         let cost = maze.cost(action);
         if stated != cost {
-            return Err(Illegal::at_step(steps, format!("the move to {next} costs {cost}, not {stated}")));
+            return Err(Illegal::at_step(
+                steps,
+                format!("the move to {next} costs {cost}, not {stated}"),
+            ));
         }
         (at, total) = (next, total + cost);
     }
     if at != maze.exit {
-        return Err(Illegal::because(format!("the path ends at {at}, not at the exit {}", maze.exit)));
+        return Err(Illegal::because(format!(
+            "the path ends at {at}, not at the exit {}",
+            maze.exit
+        )));
     }
     if claimed_points != steps as u64 + 1 {
-        return Err(Illegal::because(format!("the count says {claimed_points} points, but the path has {}", steps + 1)));
+        return Err(Illegal::because(format!(
+            "the count says {claimed_points} points, but the path has {}",
+            steps + 1
+        )));
     }
     Ok(Answer::Solution { cost: total.into(), steps, claimed_cost: Some(claimed_cost.into()) })
 }
@@ -57,7 +76,9 @@ pub fn replay(maze: &Maze, answer: &Source) -> Result<Answer, Illegal> {
 fn point_and_cost(line: &Line) -> Result<(Point, u64), Illegal> {
     let mut numbers = line.text.split_ascii_whitespace().map(parse_digits::<u32>);
     match [(); 5].map(|()| numbers.next()) {
-        [Some(Some(x)), Some(Some(y)), Some(Some(z)), Some(Some(cost)), None] => Ok((Point([x, y, z]), cost.into())),
+        [Some(Some(x)), Some(Some(y)), Some(Some(z)), Some(Some(cost)), None] => {
+            Ok((Point([x, y, z]), cost.into()))
+        }
         _ => Err(line.error("expected four whole numbers: x y z cost").into()),
     }
 }

@@ -9,9 +9,12 @@ use crate::meter::units::counted;
 /// The maze, and warnings about what was put right.
 pub fn read(source: &Source) -> Result<(Maze, Vec<InputError>), InputError> {
     let mut lines = source.content_lines();
-    let mut header = |what: &str| lines.next().ok_or_else(|| source.error_at_end(format!("the file ends before {what}")));
+    let mut header = |what: &str| {
+        lines.next().ok_or_else(|| source.error_at_end(format!("the file ends before {what}")))
+    };
     let first = header("the algorithm")?;
-    let algorithm = Algorithm::named(first.text).ok_or_else(|| first.error("expected BFS, UCS or A*"))?;
+    let algorithm =
+        Algorithm::named(first.text).ok_or_else(|| first.error("expected BFS, UCS or A*"))?;
     let line = header("the size")?;
     let size = Point(exactly(&line, "the size")?);
     if size.0.contains(&0) {
@@ -38,7 +41,10 @@ pub fn read(source: &Source) -> Result<(Maze, Vec<InputError>), InputError> {
     }
     let miscount = (found != stated as usize).then(|| {
         let risk = if found < stated as usize { "; the file may be cut off" } else { "" };
-        count_line.error(format!("the count says {stated}, but the file has {}{risk}", counted(found, "point line")))
+        count_line.error(format!(
+            "the count says {stated}, but the file has {}{risk}",
+            counted(found, "point line")
+        ))
     });
     let repeats = repeats.warning("a point is listed twice, and gets the actions of both lines");
     let strays = strays.warning("a move leaves the box, and is dropped");
@@ -70,13 +76,18 @@ impl<'a> Oddity<'a> {
 }
 
 fn numbers<'a>(line: &'a Line) -> impl Iterator<Item = Result<u32, InputError>> + 'a {
-    let refuse = |token| line.error(format!("`{}` is not a whole number from 0 to {}", excerpt(token), u32::MAX));
-    line.text.split_ascii_whitespace().map(move |token| parse_digits(token).ok_or_else(|| refuse(token)))
+    let refuse = |token| {
+        line.error(format!("`{}` is not a whole number from 0 to {}", excerpt(token), u32::MAX))
+    };
+    line.text
+        .split_ascii_whitespace()
+        .map(move |token| parse_digits(token).ok_or_else(|| refuse(token)))
 }
 
 fn exactly<const COUNT: usize>(line: &Line, what: &str) -> Result<[u32; COUNT], InputError> {
     let numbers: Vec<u32> = numbers(line).collect::<Result<_, _>>()?;
-    let cause = format!("{what} needs {}, but the line has {}", counted(COUNT, "number"), numbers.len());
+    let cause =
+        format!("{what} needs {}, but the line has {}", counted(COUNT, "number"), numbers.len());
     numbers.try_into().map_err(|_| line.error(cause))
 }
 
@@ -87,13 +98,19 @@ fn inside(point: Point, size: Point, what: &str, line: &Line) -> Result<Point, I
 
 fn point_line(line: &Line, size: Point) -> Result<(Point, Actions), InputError> {
     let mut numbers = numbers(line);
-    let mut coordinate = || numbers.next().unwrap_or_else(|| Err(line.error("a point needs three coordinates")));
-    let point = inside(Point([coordinate()?, coordinate()?, coordinate()?]), size, "the point", line)?;
+    let mut coordinate =
+        || numbers.next().unwrap_or_else(|| Err(line.error("a point needs three coordinates")));
+    let point =
+        inside(Point([coordinate()?, coordinate()?, coordinate()?]), size, "the point", line)?;
     let mut actions = 0;
     for code in numbers {
         match code? {
             code @ 1..=18 => actions |= 1 << (code - 1),
-            code => return Err(line.error(format!("action code {code} is outside 1 to {}", STEPS.len()))),
+            code => {
+                return Err(
+                    line.error(format!("action code {code} is outside 1 to {}", STEPS.len()))
+                );
+            }
         }
     }
     Ok((point, actions))
@@ -101,9 +118,17 @@ fn point_line(line: &Line, size: Point) -> Result<(Point, Actions), InputError> 
 
 pub fn write(maze: &Maze, entrance: Point, out: &mut dyn fmt::Write) -> fmt::Result {
     let points = maze.sorted_points();
-    writeln!(out, "{}\n{}\n{entrance}\n{}\n{}", maze.algorithm.name(), maze.size, maze.exit, points.len())?;
+    writeln!(
+        out,
+        "{}\n{}\n{entrance}\n{}\n{}",
+        maze.algorithm.name(),
+        maze.size,
+        maze.exit,
+        points.len()
+    )?;
     const CODES: [&str; 18] = [
-        " 1", " 2", " 3", " 4", " 5", " 6", " 7", " 8", " 9", " 10", " 11", " 12", " 13", " 14", " 15", " 16", " 17", " 18",
+        " 1", " 2", " 3", " 4", " 5", " 6", " 7", " 8", " 9", " 10", " 11", " 12", " 13", " 14",
+        " 15", " 16", " 17", " 18",
     ];
     let mut codes = String::new();
     for (point, actions) in points {

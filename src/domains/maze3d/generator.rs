@@ -11,8 +11,10 @@ pub fn generate(recipe: &mut Recipe) -> Result<String, String> {
     let side = recipe.size as u32;
     let (size, entrance, exit) = (Point([side; 3]), Point([0; 3]), Point([side - 1; 3]));
     let mut maze = Maze::new(algorithm, [size, entrance, exit]);
-    let reverse: Vec<usize> =
-        STEPS.iter().filter_map(|step| STEPS.iter().position(|back| *back == step.map(|it| -it))).collect();
+    let reverse: Vec<usize> = STEPS
+        .iter()
+        .filter_map(|step| STEPS.iter().position(|back| *back == step.map(|it| -it)))
+        .collect();
     let mut open = |point: Point, action: usize| {
         maze.add(point, 1 << action);
         maze.add(point.after(action), 1 << reverse[action]);

@@ -97,7 +97,9 @@ mod tests {
     fn the_honest_heuristics_are_consistent_and_octile3d_is_exact_in_an_open_box() {
         for algorithm in ["BFS", "A*"] {
             for (open, count) in [("25", 10), ("100", 1)] {
-                for source in generated("maze3d", 9, count, &[("algorithm", algorithm), ("open", open)]) {
+                for source in
+                    generated("maze3d", 9, count, &[("algorithm", algorithm), ("open", open)])
+                {
                     let (maze, _) = format::read(&source).unwrap();
                     assert_consistent(&maze, &Euclid);
                     assert_consistent(&maze, &Chebyshev);

@@ -18,11 +18,17 @@ impl Domain for MazeDomain {
             .option("algorithm", "the file's first line: BFS, UCS or A* (the default)")
             .option("open", "the percentage of passages that are open (default 20)");
         let summary = "a shortest path through a 3D grid with up to 18 one-way moves a point";
-        DomainInfo { generator: Some(generator), ..DomainInfo::path::<rules::Maze>("maze3d", summary) }
+        DomainInfo {
+            generator: Some(generator),
+            ..DomainInfo::path::<rules::Maze>("maze3d", summary)
+        }
     }
 
     fn resembles(&self, source: &Source) -> bool {
-        source.content_lines().next().is_some_and(|line| rules::Algorithm::named(line.text).is_some())
+        source
+            .content_lines()
+            .next()
+            .is_some_and(|line| rules::Algorithm::named(line.text).is_some())
     }
 
     fn read(&self, source: &Source, _: &Options) -> Result<Levels, InputError> {

@@ -17,11 +17,25 @@ const REACH: [u32; 2] = [8, 4];
 impl PathPuzzle for Maze {
     fn heuristics() -> Vec<Entry<Self>> {
         vec![
-            Entry::new("octile3d", "the exact distance in a box with every move open", |_| Octile3d),
-            Entry::new("euclid", "the straight-line distance at the price of diagonal moves", |_| Euclid),
+            Entry::new("octile3d", "the exact distance in a box with every move open", |_| {
+                Octile3d
+            }),
+            Entry::new(
+                "euclid",
+                "the straight-line distance at the price of diagonal moves",
+                |_| Euclid,
+            ),
             Entry::new("chebyshev", "the largest difference along one axis", |_| Chebyshev),
-            Entry::new("euclid10", "10 times the straight-line distance, though a diagonal costs 14", |_| Euclid10),
-            Entry::new("manhattan10", "10 times the sum of the differences, as if no move were diagonal", |_| Manhattan10),
+            Entry::new(
+                "euclid10",
+                "10 times the straight-line distance, though a diagonal costs 14",
+                |_| Euclid10,
+            ),
+            Entry::new(
+                "manhattan10",
+                "10 times the sum of the differences, as if no move were diagonal",
+                |_| Manhattan10,
+            ),
         ]
     }
 
@@ -42,7 +56,8 @@ impl PathPuzzle for Maze {
     fn draw(&self, point: &Point) -> String {
         let window = |axis: usize| {
             let centre = point.0[axis];
-            centre.saturating_sub(REACH[axis])..centre.saturating_add(REACH[axis] + 1).min(self.size.0[axis])
+            centre.saturating_sub(REACH[axis])
+                ..centre.saturating_add(REACH[axis] + 1).min(self.size.0[axis])
         };
         let symbol = |x, y| match Point([x, y, point.0[2]]) {
             other if other == *point => "@",
@@ -50,12 +65,18 @@ impl PathPuzzle for Maze {
             other => self.actions(other).map_or(".", |_| "o"),
         };
         let row = |y| window(0).map(|x| symbol(x, y)).collect::<Vec<_>>().join(" ") + "\n";
-        format!("at {point}; the exit is at {}\n{}", self.exit, window(1).map(row).collect::<String>())
+        format!(
+            "at {point}; the exit is at {}\n{}",
+            self.exit,
+            window(1).map(row).collect::<String>()
+        )
     }
 
     fn action_name(&self, _: &Point, &action: &u8) -> String {
         let axes = ["X", "Y", "Z"].into_iter().zip(STEPS[usize::from(action)]);
-        axes.filter(|&(_, step)| step != 0).flat_map(|(axis, step)| [axis, if step > 0 { "+" } else { "-" }]).collect()
+        axes.filter(|&(_, step)| step != 0)
+            .flat_map(|(axis, step)| [axis, if step > 0 { "+" } else { "-" }])
+            .collect()
     }
 
     fn view_instance(&self) -> Value {
@@ -67,7 +88,8 @@ impl PathPuzzle for Maze {
     }
 
     fn view_state(&self, point: &Point) -> Value {
-        let codes: Vec<usize> = each_action(self.actions(*point).unwrap_or(0)).map(|action| action + 1).collect();
+        let codes: Vec<usize> =
+            each_action(self.actions(*point).unwrap_or(0)).map(|action| action + 1).collect();
         json!({"point": point.0, "actions": codes})
     }
 

@@ -73,7 +73,9 @@ impl Algorithm {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Bfs, Self::Ucs, Self::AStar].into_iter().find(|it| it.name().eq_ignore_ascii_case(name))
+        [Self::Bfs, Self::Ucs, Self::AStar]
+            .into_iter()
+            .find(|it| it.name().eq_ignore_ascii_case(name))
     }
 }
 
@@ -107,7 +109,11 @@ impl Maze {
     pub fn add(&mut self, point: Point, actions: Actions) -> bool {
         let Self { points, positions, .. } = self;
         let at = |&position: &u32| points[position as usize].0;
-        let entry = positions.entry(hash(point), |position| at(position) == point, |position| hash(at(position)));
+        let entry = positions.entry(
+            hash(point),
+            |position| at(position) == point,
+            |position| hash(at(position)),
+        );
         let position = *entry.or_insert(points.len() as u32).get() as usize;
         let is_new = position == points.len();
         if is_new {
@@ -121,7 +127,9 @@ impl Maze {
     #[inline(always)]
     pub fn actions(&self, point: Point) -> Option<Actions> {
         let entry = |position: u32| self.points[position as usize];
-        self.positions.find(hash(point), |&position| entry(position).0 == point).map(|&position| entry(position).1)
+        self.positions
+            .find(hash(point), |&position| entry(position).0 == point)
+            .map(|&position| entry(position).1)
     }
 
     pub fn sorted_points(&self) -> Vec<(Point, Actions)> {

@@ -15,12 +15,17 @@ pub fn resembles(source: &Source) -> bool {
     let mut lines = source.content_lines();
     let Some(first) = lines.next() else { return false };
     let is_boards = || {
-        let first_lines: Vec<_> = source.content_lines().take(3).map(|line| numbers(line.text)).collect();
-        let length = |position: usize| first_lines.get(position).and_then(|it| it.as_ref().ok()).map(Vec::len);
+        let first_lines: Vec<_> =
+            source.content_lines().take(3).map(|line| numbers(line.text)).collect();
+        let length = |position: usize| {
+            first_lines.get(position).and_then(|it| it.as_ref().ok()).map(Vec::len)
+        };
         match length(0) {
             Some(9 | 10 | 16 | 17) => true,
             // A first row with no repeated tile, which other boards of numbers seldom have.
-            Some(3 | 4) => length(1) == length(0) && first_lines[0].as_ref().is_ok_and(|row| row[0] != row[1]),
+            Some(3 | 4) => {
+                length(1) == length(0) && first_lines[0].as_ref().is_ok_and(|row| row[0] != row[1])
+            }
             _ => false,
         }
     };
@@ -36,9 +41,8 @@ pub fn read(source: &Source, goal_option: Option<&str>) -> Result<Vec<Level>, In
     let goal_line = lines.next_if(|line| goal_setting(line.text).is_some());
     let goal = |cells: u8, board_line: &Line| match (goal_option, goal_line) {
         (Some(text), _) => parse_goal(text, cells).map_err(|cause| board_line.error(cause)),
-        (None, Some(line)) => {
-            parse_goal(goal_setting(line.text).unwrap_or_default(), cells).map_err(|cause| line.error(cause))
-        }
+        (None, Some(line)) => parse_goal(goal_setting(line.text).unwrap_or_default(), cells)
+            .map_err(|cause| line.error(cause)),
         (None, None) => Ok(blank_first(cells)),
     };
     let (mut levels, mut ids) = (Vec::new(), HashMap::new());
@@ -48,10 +52,14 @@ pub fn read(source: &Source, goal_option: Option<&str>) -> Result<Vec<Level>, In
         if let side @ (3 | 4) = tokens(line.text).count() {
             let mut all = tiles.map_err(|cause| line.error(cause))?;
             for _ in 1..side {
-                let row = lines.next().ok_or_else(|| line.error(format!("this board needs {side} rows")))?;
+                let row = lines
+                    .next()
+                    .ok_or_else(|| line.error(format!("this board needs {side} rows")))?;
                 let more = numbers(row.text).map_err(|cause| row.error(cause))?;
                 if more.len() != side {
-                    return Err(row.error(format!("this row has {} numbers, not {side}", more.len())));
+                    return Err(
+                        row.error(format!("this row has {} numbers, not {side}", more.len()))
+                    );
                 }
                 all.extend(more);
             }
@@ -66,11 +74,17 @@ pub fn read(source: &Source, goal_option: Option<&str>) -> Result<Vec<Level>, In
 }
 
 /// The side and the board. `ids` holds the line of each id so far.
-fn board_of_line(numbers: &[u64], line: usize, ids: &mut HashMap<u64, usize>) -> Result<(u8, Board), String> {
+fn board_of_line(
+    numbers: &[u64],
+    line: usize,
+    ids: &mut HashMap<u64, usize>,
+) -> Result<(u8, Board), String> {
     let side = match numbers.len() {
         9 | 10 => 3,
         16 | 17 => 4,
-        5 | 25 | 26 => return Err(format!("a 5x5 board is too large: the limit is {MOST_CELLS} cells")),
+        5 | 25 | 26 => {
+            return Err(format!("a 5x5 board is too large: the limit is {MOST_CELLS} cells"));
+        }
         count => {
             return Err(format!(
                 "{count} numbers fit no board: a line holds 9 or 16, with an id first 10 or 17, or a row of 3 or 4"
@@ -87,7 +101,12 @@ fn board_of_line(numbers: &[u64], line: usize, ids: &mut HashMap<u64, usize>) ->
 }
 
 fn is_label(line: &Line, label: &str) -> bool {
-    line.text.trim_end_matches(':').split_whitespace().collect::<Vec<_>>().join(" ").eq_ignore_ascii_case(label)
+    line.text
+        .trim_end_matches(':')
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .eq_ignore_ascii_case(label)
 }
 
 fn is_positions_form(source: &Source) -> bool {
@@ -100,7 +119,9 @@ fn read_positions_form(source: &Source, goal_option: Option<&str>) -> Level {
     let header = lines.next().ok_or_else(|| source.error_at_end("the file is empty"))?;
     let size = match numbers(header.text).map_err(|cause| header.error(cause))?[..] {
         [width, height] if width < 2 || height < 2 => Err("each side must be at least 2".into()),
-        [width, height] if width.saturating_mul(height) <= MOST_CELLS as u64 => Ok((width as u8, height as u8)),
+        [width, height] if width.saturating_mul(height) <= MOST_CELLS as u64 => {
+            Ok((width as u8, height as u8))
+        }
         [_, _] => Err(format!("the board is too large: the limit is {MOST_CELLS} cells")),
         _ => Err("expected the width and the height".to_owned()),
     };
@@ -116,7 +137,11 @@ fn read_positions_form(source: &Source, goal_option: Option<&str>) -> Level {
             cells.extend(numbers(line.text).map_err(|cause| line.error(cause))?);
         }
         if cells.len() != usize::from(width * height) {
-            return Err(title.error(format!("{} positions follow, not {}", cells.len(), width * height)));
+            return Err(title.error(format!(
+                "{} positions follow, not {}",
+                cells.len(),
+                width * height
+            )));
         }
         let cells = permutation(&cells, "position").map_err(|cause| title.error(cause))?;
         Ok(Board::from_tiles(&inverse(&cells)))
@@ -142,7 +167,9 @@ pub fn parse_goal(text: &str, cells: u8) -> Result<Board, String> {
         "blank-last" => return Ok(blank_last(cells)),
         _ => {}
     }
-    let unknown = |_| format!("the goal `{}` is not blank-first, blank-last or a list of tiles", excerpt(text));
+    let unknown = |_| {
+        format!("the goal `{}` is not blank-first, blank-last or a list of tiles", excerpt(text))
+    };
     let tiles = numbers(text).map_err(unknown)?;
     if tiles.len() != usize::from(cells) {
         return Err(format!("the goal has {} cells and the board {cells}", tiles.len()));
@@ -158,7 +185,10 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn numbers(text: &str) -> Result<Vec<u64>, String> {
-    let number = |token| parse_digits(token).ok_or_else(|| format!("`{}` is not a whole number from 0", excerpt(token)));
+    let number = |token| {
+        parse_digits(token)
+            .ok_or_else(|| format!("`{}` is not a whole number from 0", excerpt(token)))
+    };
     tokens(text).map(number).collect()
 }
 
@@ -176,7 +206,10 @@ fn permutation(numbers: &[u64], what: &str) -> Result<Vec<u8>, String> {
 
 fn inverse(permutation: &[u8]) -> Vec<u8> {
     let mut inverse = vec![0; permutation.len()];
-    permutation.iter().zip(0..).for_each(|(&value, position)| inverse[usize::from(value)] = position);
+    permutation
+        .iter()
+        .zip(0..)
+        .for_each(|(&value, position)| inverse[usize::from(value)] = position);
     inverse
 }
 

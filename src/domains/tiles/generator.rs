@@ -7,7 +7,8 @@ use crate::{Problem, Random};
 
 pub fn generate(recipe: &mut Recipe) -> Result<String, String> {
     let side = recipe.size as u8;
-    let goal = format::parse_goal(recipe.options.get("goal").unwrap_or("blank-first"), side * side)?;
+    let goal =
+        format::parse_goal(recipe.options.get("goal").unwrap_or("blank-first"), side * side)?;
     let moves = recipe.options.number("moves", 0..=1_000_000)?;
     let mut puzzle = Tiles::new((side, side), goal, goal);
     let mut text = format::goal_line(&puzzle);
@@ -26,7 +27,8 @@ fn scramble(puzzle: &mut Tiles, moves: usize, random: &mut Random) {
     let (mut previous, mut board) = (puzzle.goal, puzzle.goal);
     for _ in 0..moves {
         let mut choices = Vec::new();
-        puzzle.successors(&board, |_, child, _| choices.extend((child != previous).then_some(child)));
+        puzzle
+            .successors(&board, |_, child, _| choices.extend((child != previous).then_some(child)));
         (previous, board) = (board, choices[random.below(choices.len())]);
     }
     puzzle.start = board;

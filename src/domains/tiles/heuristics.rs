@@ -14,13 +14,15 @@ pub struct Manhattan {
 impl Manhattan {
     pub fn new(puzzle: &Tiles) -> Self {
         let place = |cell: u8| (cell / puzzle.width, cell % puzzle.width);
-        let mut table = Self { homes: [(0, 0); MOST_CELLS], distances: [[0; MOST_CELLS]; MOST_CELLS] };
+        let mut table =
+            Self { homes: [(0, 0); MOST_CELLS], distances: [[0; MOST_CELLS]; MOST_CELLS] };
         for home in puzzle.cells() {
             let tile = usize::from(puzzle.goal.tile(home));
             table.homes[tile] = place(home);
             for cell in puzzle.cells() {
                 let (from, to) = (place(cell), place(home));
-                table.distances[tile][usize::from(cell)] = from.0.abs_diff(to.0) + from.1.abs_diff(to.1);
+                table.distances[tile][usize::from(cell)] =
+                    from.0.abs_diff(to.0) + from.1.abs_diff(to.1);
             }
         }
         table
@@ -67,7 +69,14 @@ impl Heuristic<Tiles> for Manhattan {
     }
 
     #[inline(always)]
-    fn estimate_child(&self, _: &Tiles, _: &Board, h: u32, slide: &Slide, _: &Board) -> Estimate<u32> {
+    fn estimate_child(
+        &self,
+        _: &Tiles,
+        _: &Board,
+        h: u32,
+        slide: &Slide,
+        _: &Board,
+    ) -> Estimate<u32> {
         Estimate::Cost(self.after(h, slide))
     }
 }
@@ -124,7 +133,8 @@ impl Heuristic<Tiles> for LinearConflict {
             Direction::Up | Direction::Down => Line::Row(row),
             Direction::Left | Direction::Right => Line::Column(column),
         };
-        let (before, after) = (self.must_leave(puzzle, *parent, line), self.must_leave(puzzle, *child, line));
+        let (before, after) =
+            (self.must_leave(puzzle, *parent, line), self.must_leave(puzzle, *child, line));
         Estimate::Cost(self.0.after(h + 2 * after, slide) - 2 * before)
     }
 }
@@ -141,7 +151,14 @@ impl Heuristic<Tiles> for Misplaced {
     }
 
     #[inline(always)]
-    fn estimate_child(&self, puzzle: &Tiles, _: &Board, h: u32, slide: &Slide, _: &Board) -> Estimate<u32> {
+    fn estimate_child(
+        &self,
+        puzzle: &Tiles,
+        _: &Board,
+        h: u32,
+        slide: &Slide,
+        _: &Board,
+    ) -> Estimate<u32> {
         let is_home = |cell| u32::from(puzzle.goal.tile(cell) == slide.tile);
         Estimate::Cost(h + is_home(slide.from) - is_home(slide.to))
     }
@@ -206,7 +223,9 @@ mod tests {
         fn walk(puzzle: &Tiles, heuristic: &impl Heuristic<Tiles>) {
             let (mut board, mut random) = (puzzle.start, Random::new(1));
             for _ in 0..5000 {
-                let Estimate::Cost(h) = heuristic.estimate(puzzle, &board) else { panic!("no estimate") };
+                let Estimate::Cost(h) = heuristic.estimate(puzzle, &board) else {
+                    panic!("no estimate")
+                };
                 let mut children = Vec::new();
                 puzzle.successors(&board, |slide, child, _| {
                     let updated = heuristic.estimate_child(puzzle, &board, h, &slide, &child);

@@ -6,7 +6,9 @@ mod heuristics;
 mod puzzle;
 mod rules;
 
-use crate::catalog::{Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe};
+use crate::catalog::{
+    Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe,
+};
 use crate::input::{InputError, Source};
 
 const GOAL: &str = "blank-first (the default), blank-last, or the tiles row by row";

@@ -12,17 +12,25 @@ use crate::catalog::{Entry, PathPuzzle};
 impl PathPuzzle for Tiles {
     fn heuristics() -> Vec<Entry<Self>> {
         vec![
-            Entry::new("manhattan", "the rows and columns between each tile and its goal", Manhattan::new),
-            Entry::new("linear-conflict", "manhattan, plus 2 for each tile that must leave its line", |it| {
-                LinearConflict(Manhattan::new(it))
-            }),
+            Entry::new(
+                "manhattan",
+                "the rows and columns between each tile and its goal",
+                Manhattan::new,
+            ),
+            Entry::new(
+                "linear-conflict",
+                "manhattan, plus 2 for each tile that must leave its line",
+                |it| LinearConflict(Manhattan::new(it)),
+            ),
             Entry::new("misplaced", "the tiles that are not on their goal", |_| Misplaced),
             Entry::new("manhattan-with-blank", "manhattan, wrongly counting the blank", |it| {
                 ManhattanWithBlank(Manhattan::new(it))
             }),
-            Entry::new("pair-conflict", "manhattan, wrongly adding 2 for each reversed pair", |it| {
-                PairConflict(Manhattan::new(it))
-            }),
+            Entry::new(
+                "pair-conflict",
+                "manhattan, wrongly adding 2 for each reversed pair",
+                |it| PairConflict(Manhattan::new(it)),
+            ),
         ]
     }
 
@@ -41,7 +49,9 @@ impl PathPuzzle for Tiles {
 
     fn draw(&self, board: &Board) -> String {
         let width = if self.cells().len() > 10 { 2 } else { 1 };
-        let cell = |&tile: &u8| if tile == 0 { format!("{:>width$}", "_") } else { format!("{tile:>width$}") };
+        let cell = |&tile: &u8| {
+            if tile == 0 { format!("{:>width$}", "_") } else { format!("{tile:>width$}") }
+        };
         let row = |tiles: &[u8]| tiles.iter().map(cell).collect::<Vec<_>>().join(" ") + "\n";
         self.tiles(*board).chunks(self.width.into()).map(row).collect()
     }

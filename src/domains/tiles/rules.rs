@@ -98,7 +98,8 @@ impl Tiles {
     pub fn can_reach(&self, goal: Board) -> bool {
         let parity = |board: Board| {
             let tiles: Vec<u8> = self.tiles(board).into_iter().filter(|&tile| tile != 0).collect();
-            let inverted_with = |i: usize| tiles[..i].iter().filter(|&&tile| tile > tiles[i]).count();
+            let inverted_with =
+                |i: usize| tiles[..i].iter().filter(|&&tile| tile > tiles[i]).count();
             let row = if self.width.is_multiple_of(2) { board.blank() / self.width } else { 0 };
             ((0..tiles.len()).map(inverted_with).sum::<usize>() + usize::from(row)) % 2
         };
@@ -146,7 +147,8 @@ impl Problem for Tiles {
         } else {
             ""
         };
-        (!self.can_reach(self.goal)).then(|| format!("the board has the wrong parity for this goal{hint}"))
+        (!self.can_reach(self.goal))
+            .then(|| format!("the board has the wrong parity for this goal{hint}"))
     }
 
     fn has_uniform_costs(&self) -> bool {

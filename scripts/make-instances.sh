@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Regenerates the random instances in instances/, or in the folder given.
+# The other files there are worked examples and small puzzles, and are edited directly.
+# Set SEARCHLAB to use a binary that is already built.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+folder=${1:-$root/instances}
+if [[ -n ${SEARCHLAB:-} ]]; then
+    searchlab=("$SEARCHLAB")
+else
+    searchlab=(cargo run --quiet --release --manifest-path "$root/Cargo.toml" --)
+fi
+
+# generate DOMAIN FILE FLAG...
+generate() {
+    mkdir -p "$folder/$1"
+    "${searchlab[@]}" generate "$1" --output "$folder/$1/$2" "${@:3}"
+}
+
+generate endgame random-03.txt --seed 1 --size 3
+generate endgame random-05.txt --seed 2 --size 5
+generate endgame random-07.txt --seed 3 --size 7
+generate endgame random-10.txt --seed 4 --size 10 --set warriors=4
+generate endgame random-15.txt --seed 5 --size 15
+
+generate maze3d cube-03.txt --seed 1 --size 3 --set algorithm=BFS
+generate maze3d cube-06.txt --seed 2 --size 6 --set algorithm=UCS --set open=25
+generate maze3d cube-10.txt --seed 3 --size 10 --set open=30
+generate maze3d cube-20.txt --seed 4 --size 20 --set open=15
+
+generate tiles eight.txt --seed 1 --size 3 --set count=3
+generate tiles eight-easy.txt --seed 2 --size 3 --set moves=8
+generate tiles fifteen-easy.txt --seed 3 --size 4 --set moves=30
+generate tiles fifteen-hard.txt --seed 4 --size 4 --set moves=56
+
+generate graph towns-0012.csv --seed 1 --size 12 --set specimen=true
+generate graph towns-0100.csv --seed 2 --size 100 --set specimen=true
+generate graph towns-2000.csv --seed 3 --size 2000 --set specimen=true

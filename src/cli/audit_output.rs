@@ -1,0 +1,208 @@
+//! An audit as text, JSON or CSV.
+
+use clap::ValueEnum;
+use serde::Serialize;
+
+use super::console::{Failure, Output, columns};
+use crate::Decimal;
+use crate::audit::Verdict;
+use crate::catalog::audited::{HeuristicAudit, InstanceAudit, Trial};
+use crate::harness::audits::{AuditRecord, COLUMNS};
+use crate::harness::cells::to_csv;
+use crate::input::excerpt;
+use crate::meter::units::{count, counted};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum AuditFormat {
+    Text,
+    /// One object for each instance and heuristic, a line each
+    Json,
+    /// The rows of audit.csv
+    Csv,
+}
+
+/// The columns of `audit.csv`, then the evidence.
+#[derive(Serialize)]
+pub struct JsonLine<'a> {
+    domain: &'a str,
+    instance: Option<&'a str>,
+    #[serde(flatten)]
+    audit: HeuristicAudit,
+    dominates: Vec<&'a str>,
+}
+
+impl<'a> JsonLine<'a> {
+    pub fn new(domain: &'a str, instance: Option<&'a str>, audit: &HeuristicAudit) -> Self {
+        Self {
+            domain,
+            instance,
+            audit: HeuristicAudit { bins: Vec::new(), ..audit.clone() },
+            dominates: Vec::new(),
+        }
+    }
+}
+
+pub fn begin(format: AuditFormat, output: &mut Output) -> Result<(), Failure> {
+    if format == AuditFormat::Csv {
+        output.write(&String::from_utf8_lossy(&to_csv([COLUMNS])))
+    } else {
+        Ok(())
+    }
+}
+
+pub fn write(
+    record: &AuditRecord,
+    format: AuditFormat,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    match format {
+        AuditFormat::Text => output.write(&text(record)),
+        AuditFormat::Csv => output.write(&String::from_utf8_lossy(&to_csv(record.rows()))),
+        AuditFormat::Json => record.audit.heuristics.iter().try_for_each(|audit| {
+            let beaten = record
+                .audit
+                .dominance
+                .iter()
+                .filter(|it| it.stronger == audit.heuristic && !it.is_equal);
+            let line = JsonLine::new(&record.subject.domain, Some(&record.subject.instance), audit);
+            output.json_line(&JsonLine {
+                dominates: beaten.map(|it| it.weaker.as_str()).collect(),
+                ..line
+            })
+        }),
+    }
+}
+
+fn text(record: &AuditRecord) -> String {
+    let audit = &record.audit;
+    let Some(first) = audit.heuristics.first() else { return String::new() };
+    let size = format!("{} and {}", counted(first.states, "state"), counted(first.edges, "edge"));
+    let mut text = match &audit.sampled_because {
+        None => format!("{}: exhaustive, all {size}\n", record.subject.label()),
+        Some(why) => format!(
+            "{}: sampled, {size} (listing all states {why}; seed {})\n",
+            record.subject.label(),
+            record.seed
+        ),
+    };
+    let header = [
+        "heuristic",
+        "verdict",
+        "violations",
+        "consistent",
+        "mean h/h*",
+        "rank corr.",
+        "A* expands",
+        "A* cost",
+    ];
+    let mut rows = vec![header.map(String::from).to_vec()];
+    rows.extend(audit.heuristics.iter().map(|it| row(it, audit)));
+    text += &format!("\n{}\n", columns("  ", &rows));
+    if let Some(blind) = &audit.blind {
+        let optimum = audit
+            .optimal_cost
+            .map(|cost| format!(" The least cost is {cost}."))
+            .unwrap_or_default();
+        text += &format!("  With no heuristic, A* expands {} nodes.{optimum}\n", expanded(blind));
+    }
+    text += &dominance(audit);
+    text.extend(audit.heuristics.iter().map(evidence));
+    text + "\n"
+}
+
+fn expanded(trial: &Trial) -> String {
+    format!("{}{}", if trial.finished { "" } else { "over " }, count(trial.expanded))
+}
+
+fn row(audit: &HeuristicAudit, instance: &InstanceAudit) -> Vec<String> {
+    let dash = || "-".to_owned();
+    let ratio =
+        |value: Option<Decimal>| value.map_or_else(dash, |value| format!("{:.3}", value.to_f64()));
+    let cost = audit.astar.as_ref().map(|trial| match (trial.cost, instance.optimal_cost) {
+        (Some(cost), Some(least)) if cost > least => format!("{cost} ({} too much)", cost - least),
+        (Some(cost), _) => cost.to_string(),
+        (None, _) if trial.finished => "no plan".into(),
+        (None, _) => dash(),
+    });
+    vec![
+        excerpt(&audit.heuristic),
+        audit.verdict.to_string(),
+        count(audit.violations),
+        audit.consistent.map_or("so far", |holds| if holds { "yes" } else { "no" }).into(),
+        ratio(audit.mean_ratio),
+        ratio(audit.rank_correlation),
+        audit.astar.as_ref().map_or_else(dash, expanded),
+        cost.unwrap_or_else(dash),
+    ]
+}
+
+/// Among heuristics with no violation, as one that overestimates dominates for no good reason.
+fn dominance(audit: &InstanceAudit) -> String {
+    let is_sound = |name: &str| {
+        audit
+            .heuristics
+            .iter()
+            .any(|it| it.heuristic == name && it.verdict != Verdict::Inadmissible)
+    };
+    let scope = if audit.sampled_because.is_some() { " on the sample" } else { "" };
+    let mut text = String::new();
+    for stronger in
+        audit.heuristics.iter().map(|it| it.heuristic.as_str()).filter(|name| is_sound(name))
+    {
+        for (is_equal, verb) in [(false, "dominates"), (true, "equals")] {
+            let pairs = audit.dominance.iter().filter(|it| {
+                it.stronger == stronger && it.is_equal == is_equal && is_sound(&it.weaker)
+            });
+            let weaker: Vec<String> = pairs.map(|it| excerpt(&it.weaker)).collect();
+            if !weaker.is_empty() {
+                text += &format!("  {} {verb} {}{scope}.\n", excerpt(stronger), weaker.join(", "));
+            }
+        }
+    }
+    text
+}
+
+/// The witness against a heuristic, or else its inconsistent edge, or nothing.
+pub fn evidence(audit: &HeuristicAudit) -> String {
+    let standing = match (audit.breaks_claim(), audit.claim.is_admissible()) {
+        (true, _) => format!("breaks its claim to be {}", audit.claim),
+        (false, false) => "is a specimen".into(),
+        (false, true) => "keeps its claim, but A* may have to reopen states".into(),
+    };
+    let (finding, proof) = match (&audit.witness, &audit.inconsistent_edge) {
+        (Some(witness), _) => {
+            let notes = [
+                audit.worst_excess.map(|excess| format!(", by up to {excess}")),
+                (audit.nonzero_goals > 0).then(|| {
+                    format!("; it is above 0 at {}", counted(audit.nonzero_goals, "goal"))
+                }),
+                (audit.false_dead_ends > 0).then(|| {
+                    format!("; it sees {}", counted(audit.false_dead_ends, "false dead end"))
+                }),
+            ];
+            let notes: String = notes.into_iter().flatten().collect();
+            (
+                format!(
+                    "It overestimates on {} of {}{notes}",
+                    count(audit.violations),
+                    counted(audit.states, "state")
+                ),
+                witness.to_string(),
+            )
+        }
+        (None, Some(edge)) => (
+            format!(
+                "It is inconsistent on {} of {}",
+                count(audit.inconsistent_edges),
+                counted(audit.edges, "edge")
+            ),
+            edge.to_string(),
+        ),
+        (None, None) => return String::new(),
+    };
+    let proof: String = proof
+        .lines()
+        .map(|line| format!("    {}\n", line.replace(char::is_control, "?")))
+        .collect();
+    format!("\n  {} {standing}. {finding}:\n\n{proof}", excerpt(&audit.heuristic))
+}

@@ -1,0 +1,140 @@
+//! `check`: replays somebody's answer.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::console::{self, Exit, Failure, Output};
+use super::flags::{Format, InstanceFlags, LimitFlags, read_source};
+use crate::catalog::Registry;
+use crate::catalog::check::{Judgement, Verdict, judge};
+use crate::harness::cells::or_empty;
+use crate::harness::experiment::DEFAULT_LIMITS;
+use crate::input::Source;
+use crate::meter::units::counted;
+
+/// Replay an answer: is it legal, rightly costed and optimal?
+///
+/// The search for the optimum gets 10 s and 1 GiB unless you say otherwise.
+#[derive(Args)]
+#[command(after_help = "Example:\n  searchlab check input.txt output.txt --optimal")]
+pub struct Check {
+    /// The instance file
+    path: PathBuf,
+    /// The file with the answer, or - for standard input. For several levels, a line for each
+    answer: PathBuf,
+    /// Fail an answer that is worse than the optimum
+    #[arg(long)]
+    optimal: bool,
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    instances: InstanceFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    domain: &'a str,
+    instance: &'a str,
+    passed: bool,
+    #[serde(flatten)]
+    judgement: &'a Judgement,
+}
+
+impl Check {
+    pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
+        if self.path.as_os_str() == "-" && self.answer == self.path {
+            return Err("the instance and the answer cannot both come from standard input"
+                .to_owned()
+                .into());
+        }
+        let subjects = self.instances.read(registry, &self.path)?;
+        let instances = subjects
+            .iter()
+            .map(|subject| subject.instance.clone())
+            .collect::<Result<Vec<_>, _>>()?;
+        let answers = split(read_source(&self.answer)?, instances.len())?;
+        let limits = self.limits.limits().or(DEFAULT_LIMITS);
+        let (mut output, mut worst) = (Output::standard(), Exit::Definite);
+        for ((subject, instance), answer) in subjects.iter().zip(&instances).zip(&answers) {
+            instance.warnings().iter().for_each(console::warn);
+            let judgement = judge(instance, answer, &limits);
+            let exit = self.exit(judgement.verdict);
+            worst = worst.max(exit);
+            let (domain, name) = (&subject.key.domain, &subject.key.instance);
+            let written = match self.format {
+                Format::Json => output.json_line(&Line {
+                    domain,
+                    instance: name,
+                    passed: exit == Exit::Definite,
+                    judgement: &judgement,
+                }),
+                Format::Text => output.write(&format!("{name}: {}\n", describe(&judgement))),
+            };
+            // The exit code is the verdict, whether or not anyone reads the text.
+            written.or_else(|failure| {
+                if matches!(failure, Failure::ClosedPipe) { Ok(()) } else { Err(failure) }
+            })?;
+        }
+        Ok(worst)
+    }
+
+    fn exit(&self, verdict: Verdict) -> Exit {
+        match verdict {
+            Verdict::Illegal | Verdict::WrongCost | Verdict::FalseNoSolution => Exit::CheckFailed,
+            Verdict::Suboptimal if self.optimal => Exit::CheckFailed,
+            Verdict::Legal if self.optimal => Exit::NoAnswer,
+            Verdict::Undecided => Exit::NoAnswer,
+            _ => Exit::Definite,
+        }
+    }
+}
+
+/// One answer for each of `count` levels.
+fn split(answer: Source, count: usize) -> Result<Vec<Source>, Failure> {
+    if count == 1 {
+        return Ok(vec![answer]);
+    }
+    let lines: Vec<Source> =
+        answer.content_lines().map(|line| Source::from_text(answer.name(), line.text)).collect();
+    if lines.len() != count {
+        let cause = format!(
+            "it has {} for {count} levels; choose the levels with --level",
+            counted(lines.len(), "line")
+        );
+        return Err(answer.error(cause).into());
+    }
+    Ok(lines)
+}
+
+fn describe(judgement: &Judgement) -> String {
+    let [cost, claimed, best, excess] =
+        [judgement.cost, judgement.claimed_cost, judgement.optimal_cost, judgement.excess]
+            .map(or_empty);
+    let steps = counted(judgement.steps.unwrap_or(0), "step");
+    let reason = judgement.reason.as_deref().unwrap_or("this domain has no optimal strategy");
+    match (judgement.verdict, judgement.step) {
+        (Verdict::Optimal, _) => format!("legal and optimal: cost {cost} in {steps}"),
+        (Verdict::Suboptimal, _) => format!(
+            "legal: cost {cost} in {steps}, which is {excess} worse than the optimum of {best}"
+        ),
+        (Verdict::Legal, _) => {
+            format!("legal: cost {cost} in {steps}; the optimum is not known ({reason})")
+        }
+        (Verdict::Unsolvable, _) => "right: there is no solution".into(),
+        (Verdict::Undecided, _) => format!(
+            "undecided: it says that there is no solution, which could not be settled ({reason})"
+        ),
+        (Verdict::FalseNoSolution, _) => {
+            format!("wrong: it says that there is no solution, but there is one of cost {best}")
+        }
+        (Verdict::WrongCost, _) => {
+            format!("wrong cost: it claims {claimed}, but its {steps} cost {cost}")
+        }
+        (Verdict::Illegal, Some(step)) => format!("illegal at step {step}: {reason}"),
+        (Verdict::Illegal, None) => format!("illegal: {reason}"),
+    }
+}

@@ -1,0 +1,140 @@
+//! Standard output, standard error and exit codes.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use crate::input::InputError;
+
+/// How a command ended. Of several outcomes, the later one here wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Definite,
+    NoAnswer,
+    CheckFailed,
+    BadInput,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Definite => 0,
+            Exit::CheckFailed => 1,
+            Exit::BadInput => 2,
+            Exit::NoAnswer => 3,
+        })
+    }
+}
+
+/// Why a command could not go on.
+pub enum Failure {
+    Message(String),
+    /// Whoever reads the output has seen enough.
+    ClosedPipe,
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Message(message)
+    }
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Self::Message(error.to_string())
+    }
+}
+
+/// Writes a line to standard error, with no control codes that a user's file may have brought.
+/// There is nowhere to report a failure of that.
+pub fn tell(message: impl Display) {
+    let text =
+        message.to_string().replace(|symbol: char| symbol.is_control() && symbol != '\n', "?");
+    let _ = io::stderr().write_all((text + "\n").as_bytes());
+}
+
+pub fn warn(message: impl Display) {
+    tell(format_args!("warning: {message}"));
+}
+
+pub fn error(message: impl Display) {
+    tell(format_args!("error: {message}"));
+}
+
+/// Standard output, or a file.
+pub struct Output {
+    name: String,
+    writer: Box<dyn Write>,
+}
+
+impl Output {
+    pub fn standard() -> Self {
+        Self { name: "standard output".into(), writer: Box::new(io::stdout()) }
+    }
+
+    /// The file `path` if there is one, which must not be among the command's `inputs`.
+    pub fn to(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Self, String> {
+        let Some(path) = path.filter(|path| path.as_os_str() != "-") else {
+            return Ok(Self::standard());
+        };
+        let name = path.display().to_string();
+        // Opening a pipe or a device to compare it could block.
+        if path.is_file()
+            && inputs.iter().any(|input| {
+                input.is_file() && same_file::is_same_file(input, path).unwrap_or(false)
+            })
+        {
+            return Err(format!(
+                "{name} is an input of this command, so it will not be overwritten"
+            ));
+        }
+        let file = File::create(path).map_err(|error| format!("cannot write {name}: {error}"))?;
+        Ok(Self { name, writer: Box::new(file) })
+    }
+
+    pub fn write(&mut self, text: &str) -> Result<(), Failure> {
+        self.writer
+            .write_all(text.as_bytes())
+            .and_then(|()| self.writer.flush())
+            .map_err(|error| self.failure(&error))
+    }
+
+    /// The stream itself, for writers that do their own formatting.
+    pub fn into_stream(self) -> Box<dyn Write> {
+        self.writer
+    }
+
+    pub fn json_line(&mut self, value: &impl serde::Serialize) -> Result<(), Failure> {
+        self.write(&(serde_json::to_string(value).map_err(|error| error.to_string())? + "\n"))
+    }
+
+    fn failure(&self, error: &io::Error) -> Failure {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
+            _ => Failure::Message(format!("cannot write {}: {error}", self.name)),
+        }
+    }
+}
+
+/// Rows as lines with their columns lined up.
+pub fn columns(indent: &str, rows: &[Vec<String>]) -> String {
+    let width = |column: usize| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell| cell.chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells: Vec<String> = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, &width)| cell.clone() + &" ".repeat(width - cell.chars().count()))
+            .collect();
+        format!("{indent}{}\n", cells.join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,132 @@
+//! The flags that several commands share.
+
+use std::path::Path;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use crate::catalog::{HeuristicInfo, Options, Registry, program};
+use crate::harness::experiment::Selection;
+use crate::harness::load::{self, Subject};
+use crate::harness::positions::Positions;
+use crate::input::{InputError, Source, relative_name};
+use crate::meter::{Limits, units};
+use crate::process::CommandLine;
+
+#[derive(Args)]
+#[command(next_help_heading = "Instances")]
+pub struct InstanceFlags {
+    /// The domain [default: by enclosing folder, then by extension and content]
+    #[arg(long)]
+    pub domain: Option<String>,
+    /// Positions in each file, from 1: 3, or 1-10,42
+    #[arg(long, value_parser = Positions::levels)]
+    pub level: Option<Positions>,
+    #[command(flatten)]
+    pub set: SetFlag,
+}
+
+#[derive(Args)]
+pub struct SetFlag {
+    /// An option, as `list` shows them; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    set: Vec<(String, String)>,
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
+    Ok((key.into(), value.into()))
+}
+
+impl SetFlag {
+    pub fn options(&self) -> Options {
+        self.set.iter().fold(Options::default(), |options, (key, value)| options.with(key, value))
+    }
+}
+
+impl InstanceFlags {
+    /// What these flags select, with `heuristics` and the program `command` if either is given.
+    pub fn selection(&self, heuristics: &[String], command: Option<HeuristicInfo>) -> Selection {
+        let names: Vec<String> =
+            heuristics.iter().cloned().chain(command.iter().map(|it| it.name.clone())).collect();
+        Selection {
+            domain: self.domain.clone(),
+            levels: self.level.clone(),
+            options: self.set.options(),
+            heuristics: Some(names).filter(|names| !names.is_empty()),
+            outside: command.into_iter().map(|heuristic| (None, heuristic)).collect(),
+            ..Selection::default()
+        }
+    }
+
+    /// The chosen levels of one file, or of standard input.
+    pub fn read(&self, registry: &Registry, path: &Path) -> Result<Vec<Subject>, String> {
+        let domain = self.domain.as_ref().map(|name| registry.domain(name)).transpose()?;
+        let (options, name) = (self.set.options(), relative_name(path, Path::new(".")));
+        let subjects = load::subjects(
+            registry,
+            read_source(path),
+            &name,
+            (domain, &options, self.level.as_ref()),
+        );
+        load::require_known_options(registry, &options, subjects.iter())?;
+        Ok(subjects)
+    }
+}
+
+/// The file, or standard input for `-`.
+pub fn read_source(path: &Path) -> Result<Source, InputError> {
+    if path.as_os_str() == "-" {
+        Source::from_reader("standard input", std::io::stdin().lock())
+    } else {
+        Source::from_path(path)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitFlags {
+    /// Time on the clock: 10s, 250ms, 5m
+    #[arg(long, value_name = "TIME", value_parser = units::parse_duration)]
+    time_limit: Option<Duration>,
+    /// Live heap: 512M, 1G
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_bytes)]
+    memory_limit: Option<u64>,
+    /// Nodes expanded
+    #[arg(long, value_name = "N")]
+    node_limit: Option<u64>,
+}
+
+impl LimitFlags {
+    pub fn limits(&self) -> Limits {
+        Limits { time: self.time_limit, memory_bytes: self.memory_limit, nodes: self.node_limit }
+    }
+}
+
+#[derive(Args)]
+pub struct CommandFlag {
+    /// A heuristic in any language: a program that reads JSON lines and prints numbers
+    #[arg(long, value_parser = CommandLine::parse)]
+    command: Option<CommandLine>,
+}
+
+impl CommandFlag {
+    /// The program as a heuristic, named by its command.
+    pub fn heuristic(&self, limits: &LimitFlags) -> Option<HeuristicInfo> {
+        self.command
+            .as_ref()
+            .map(|command| program::heuristic(command.text(), command.clone(), limits.time_limit))
+    }
+
+    /// The words of the command, any of which may be a file that it needs.
+    pub fn inputs(&self) -> impl Iterator<Item = std::path::PathBuf> {
+        self.command.iter().flat_map(CommandLine::words).map(Into::into)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    /// One object a line
+    Json,
+}

@@ -1,0 +1,78 @@
+//! The command line: arguments in, text and an exit code out.
+
+mod audit;
+mod audit_export;
+mod audit_output;
+mod check;
+mod console;
+mod flags;
+mod generate;
+mod hunt;
+mod list;
+mod publish;
+mod report;
+mod run;
+mod solve;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::catalog::Registry;
+use console::{Exit, Failure};
+
+/// Benchmarks and experiments for classical AI search.
+#[derive(Parser)]
+#[command(version, max_term_width = 100, after_help = EXIT_CODES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 a definite result; 1 a check failed; 2 bad usage or input; \
+                          3 stopped without an answer; 130 interrupted.";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Solve(solve::Solve),
+    Check(check::Check),
+    Audit(audit::Audit),
+    Report(report::Report),
+    Generate(generate::Generate),
+    List(list::List),
+}
+
+/// Runs the command line of this process with the domains of `registry`.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     searchlab::cli::main(&searchlab::domains::registry())
+/// }
+/// ```
+pub fn main(registry: &Registry) -> ExitCode {
+    let command = Arguments::parse().command;
+    // Finished rows are already on disk and other files are replaced whole, so leaving is safe.
+    // If the handler cannot be set, the system's own ends the process just as well.
+    let _ = ctrlc::set_handler(|| {
+        crate::process::end_all();
+        std::process::exit(130);
+    });
+    let exit = match command {
+        Command::Run(command) => command.execute(registry),
+        Command::Solve(command) => command.execute(registry),
+        Command::Check(command) => command.execute(registry),
+        Command::Audit(command) => command.execute(registry),
+        Command::Report(command) => command.execute(),
+        Command::Generate(command) => command.execute(registry),
+        Command::List(command) => command.execute(registry),
+    };
+    match exit {
+        Ok(exit) => exit.into(),
+        Err(Failure::ClosedPipe) => Exit::Definite.into(),
+        Err(Failure::Message(message)) => {
+            console::error(message);
+            Exit::BadInput.into()
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Opening a results folder for a plan, and writing its report.
+
+use std::fs;
+
+use super::console;
+use crate::harness::plan::Plan;
+use crate::harness::store::{self, Configuration, Folder, Location, Results};
+use crate::report::{self, Document};
+
+/// Opens the folder, unless a file that `plan` leads to would replace one of the user's.
+pub fn open(
+    location: Location,
+    configuration: Configuration,
+    plan: &Plan,
+    is_fresh: bool,
+) -> Result<Folder, String> {
+    read_document(&location)?;
+    let mut domains: Vec<&str> = plan.targets.keys().map(|key| key.domain.as_str()).collect();
+    domains.dedup();
+    let mut outputs: Vec<String> = domains.into_iter().flat_map(report::files_of).collect();
+    if !plan.jobs.is_empty() || !plan.invalid.is_empty() {
+        outputs.push(store::RUNS.into());
+    }
+    if !plan.audits.is_empty() {
+        outputs.extend([store::AUDIT_CSV.into(), store::AUDIT_JSON.into()]);
+    }
+    Folder::open(location, configuration, (&outputs, is_fresh), &|message| console::tell(message))
+}
+
+/// Writes the charts, the tables and the generated parts of `REPORT.md`.
+pub fn write_report(folder: &mut Folder, results: &Results) -> Result<(), String> {
+    // Read again, as its owner may have written in it while the experiment ran.
+    let document = read_document(&folder.location)?;
+    let report = report::build(results, &document, &folder.location.link_prefix())?;
+    folder.write(&report.files)?;
+    folder.remove(|file| {
+        report::is_derived(file) && !report.files.iter().any(|(name, _)| name == file)
+    })?;
+    store::replace_file(&folder.location.report(), report.markdown.as_bytes())
+}
+
+fn read_document(location: &Location) -> Result<Document, String> {
+    let path = location.report();
+    if path.symlink_metadata().is_err() {
+        return Ok(Document::new());
+    }
+    let name = path.display().to_string();
+    let text = fs::read_to_string(&path).map_err(|error| format!("cannot read {name}: {error}"));
+    let document =
+        text.and_then(|text| Document::parse(&name, &text).map_err(|error| error.to_string()));
+    document
+        .map_err(|cause| format!("{cause}; repair or move it, or choose another folder with --out"))
+}

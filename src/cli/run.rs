@@ -1,0 +1,272 @@
+//! `run`: the main job.
+
+use std::collections::HashSet;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::console::{self, Exit, Failure, Output};
+use super::flags::{CommandFlag, InstanceFlags, LimitFlags};
+use super::publish;
+use crate::catalog::{Registry, Status, expand_sweeps};
+use crate::harness::audits::AuditRecord;
+use crate::harness::experiment::{DEFAULT_LIMITS, Experiment, Selection, Settings};
+use crate::harness::load::{self, Loaded};
+use crate::harness::plan::Plan;
+use crate::harness::positions::{Positions, Shard};
+use crate::harness::record::RunKey;
+use crate::harness::store::{self, Configuration, Journal, Location, Results};
+use crate::harness::{built_in, faults, runner};
+use crate::meter::Limits;
+use crate::meter::units::{self, counted};
+
+const DEFAULT_INSTANCES: &str = "instances";
+
+/// Run every strategy and heuristic on a set of instances, and write results and a report
+///
+/// Each run gets 10 s and 1 GiB unless flags or the experiment file say otherwise. Finished runs
+/// are kept, so the same command resumes.
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  searchlab run my-grids --strategy ucs,astar --time-limit 5s --out my-results"
+)]
+pub struct Run {
+    /// Files, folders or experiment files [default: ./instances, else the built-in suite]
+    paths: Vec<PathBuf>,
+    /// Strategies, split by commas: bfs,wastar:weight=1.5,2,3 [default: all]
+    #[arg(long)]
+    strategy: Vec<String>,
+    /// Heuristics, split by commas [default: all]
+    #[arg(long, value_delimiter = ',')]
+    heuristic: Vec<String>,
+    #[command(flatten)]
+    command: CommandFlag,
+    /// Audit the heuristics too
+    #[arg(long)]
+    audit: bool,
+    /// Seeds for randomised strategies and for samples: 7, or 1-10 [default: 1]
+    #[arg(long)]
+    seed: Option<Positions>,
+    /// How often to make each run [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    repeat: Option<u64>,
+    /// Runs at a time [default: the cores, as far as memory allows]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Make only this share of the runs: 2/8
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// The folder for everything [default: results/, with REPORT.md beside it]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Move earlier results to the archive and start anew
+    #[arg(long)]
+    fresh: bool,
+    /// Say what would be run, and stop
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    instances: InstanceFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Run {
+    pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
+        let started = Instant::now();
+        let (experiment, loaded) = self.load(registry)?;
+        let mut plan = Plan::new(&experiment, &loaded)?;
+        let exit = announce_oddities(&loaded);
+        if plan.jobs.is_empty() && plan.audits.is_empty() && plan.invalid.is_empty() {
+            return Err("no instance has both a chosen strategy and a chosen heuristic"
+                .to_owned()
+                .into());
+        }
+        if let Some(shard) = self.shard {
+            plan.keep_shard(shard);
+        }
+        let (limits, seed) =
+            (experiment.settings.limits.or(DEFAULT_LIMITS), experiment.settings.seeds()[0]);
+        let workers = self.jobs.map_or_else(|| runner::default_workers(&limits), usize::from);
+        let mut output = Output::standard();
+        output.write(&forecast(&plan, &limits, workers))?;
+        if self.dry_run {
+            return Ok(exit);
+        }
+
+        let planned = Planned::of(&plan);
+        let mut folder = publish::open(
+            Location::new(self.out.as_deref()),
+            Configuration::current(&limits),
+            &plan,
+            self.fresh,
+        )?;
+        folder.meta.provenance.workers.insert(workers);
+        let journal = Journal::resume(folder, &mut plan, seed, &|message| console::tell(message))?;
+        if plan.jobs.len() < planned.runs.len() {
+            console::tell(format!(
+                "kept {} from before",
+                counted(planned.runs.len() - plan.jobs.len(), "finished run")
+            ));
+        }
+        let (mut folder, results) = work(plan, journal, &limits, seed, workers)?.finish()?;
+        publish::write_report(&mut folder, &results)?;
+
+        let faults = planned.faults(&results);
+        faults.iter().for_each(|fault| console::tell(format!("fault: {fault}")));
+        let (runs, report) = (folder.path().join(store::RUNS), folder.location.report());
+        let (tally, time) = (planned.tally(&results), units::duration(started.elapsed()));
+        // A closed pipe must not hide the exit code of work that is done.
+        let _ = output.write(&format!(
+            "Done in {time}{tally}.\nWrote {} and {}.\n",
+            runs.display(),
+            report.display()
+        ));
+        Ok(exit.max(if faults.is_empty() { Exit::Definite } else { Exit::CheckFailed }))
+    }
+
+    fn load(&self, registry: &Registry) -> Result<(Experiment, Loaded), String> {
+        let is_built_in = self.paths.is_empty() && !Path::new(DEFAULT_INSTANCES).exists();
+        let unpacked = is_built_in.then(built_in::unpack).transpose()?;
+        let default =
+            [unpacked.as_ref().map_or(DEFAULT_INSTANCES.into(), |folder| folder.path().to_owned())];
+        let flags = Selection {
+            strategies: Some(expand_sweeps(&self.strategy))
+                .filter(|strategies| !strategies.is_empty()),
+            audit: self.audit,
+            ..self.instances.selection(&self.heuristic, self.command.heuristic(&self.limits))
+        };
+        let seeds = self.seed.as_ref().map(Positions::listed).transpose()?;
+        let settings = Settings { limits: self.limits.limits(), seeds, repeat: self.repeat };
+        let experiment = Experiment::new(
+            registry,
+            if self.paths.is_empty() { &default } else { &self.paths },
+            flags,
+            settings,
+        )?;
+        let loaded = load::load(registry, &experiment)?;
+        Ok((experiment, loaded))
+    }
+}
+
+/// Prints what was passed over, put right or refused while loading.
+pub fn announce_oddities(loaded: &Loaded) -> Exit {
+    if loaded.passed_over > 0 {
+        console::tell(format!(
+            "passed over {} that held no instance",
+            counted(loaded.passed_over, "file")
+        ));
+    }
+    let mut seen = HashSet::new();
+    let warnings =
+        loaded.instances().flat_map(|instance| instance.warnings()).map(ToString::to_string);
+    warnings.filter(|warning| seen.insert(warning.clone())).for_each(console::warn);
+    let invalid = loaded.invalid();
+    invalid.iter().for_each(|(_, error)| console::error(error));
+    if invalid.is_empty() { Exit::Definite } else { Exit::BadInput }
+}
+
+fn forecast(plan: &Plan, limits: &Limits, workers: usize) -> String {
+    // An audit may spend the time limit on listing, on each of four sample sizes, and on each A*.
+    let audit_slots: usize = plan.audits.iter().map(|audit| 6 + audit.heuristics.len()).sum();
+    let slots = plan.jobs.len().div_ceil(workers)
+        + audit_slots.div_ceil(workers.min(plan.audits.len()).max(1));
+    let longest = units::seconds(limits.time.unwrap_or_default().as_secs_f64() * slots as f64);
+    let audits = if plan.audits.is_empty() {
+        String::new()
+    } else {
+        format!(" and {}", counted(plan.audits.len(), "audit"))
+    };
+    format!(
+        "{}{audits} on {}, with {}.\nLimits for each run: {limits}. At most {longest}, plus the set-up of heuristics.\n",
+        counted(plan.jobs.len(), "run"),
+        counted(plan.targets.len(), "instance"),
+        counted(workers, "worker"),
+    )
+}
+
+/// Runs what is left of the plan behind a progress bar.
+fn work(
+    plan: Plan,
+    journal: Journal,
+    limits: &Limits,
+    seed: u64,
+    workers: usize,
+) -> Result<Journal, String> {
+    let bar = ProgressBar::new((plan.jobs.len() + plan.audits.len()) as u64);
+    let template = ProgressStyle::with_template("{msg:6} {wide_bar} {pos}/{len} {elapsed}");
+    bar.set_style(template.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    bar.enable_steady_tick(std::time::Duration::from_millis(250));
+    let journal = Mutex::new(journal);
+    let locked = || journal.lock().unwrap_or_else(PoisonError::into_inner);
+    bar.set_message("runs");
+    runner::for_each(plan.jobs, workers, |job| {
+        let record = runner::run(job, limits, &|warning| bar.suspend(|| console::warn(warning)));
+        bar.inc(1);
+        locked().add_run(record)
+    })?;
+    bar.set_message("audits");
+    runner::for_each(plan.audits, workers, |job| {
+        let audit = AuditRecord::make(&job, limits, seed, None);
+        bar.inc(1);
+        locked().add_audit(audit);
+        Ok(())
+    })?;
+    bar.finish_and_clear();
+    Ok(journal.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// What this command asked for. The folder may also hold the results of other plans.
+struct Planned {
+    runs: HashSet<RunKey>,
+    audits: HashSet<crate::harness::record::InstanceKey>,
+}
+
+impl Planned {
+    fn of(plan: &Plan) -> Self {
+        Self {
+            runs: plan.jobs.iter().map(|job| job.key.clone()).collect(),
+            audits: plan.audits.iter().map(|job| job.target.key.clone()).collect(),
+        }
+    }
+
+    fn faults(&self, results: &Results) -> Vec<String> {
+        let subjects: HashSet<_> = self.runs.iter().map(|key| &key.subject).collect();
+        // Earlier runs on the same instances can refute these, but their own crashes are not this plan's.
+        let is_relevant = |run: &&crate::harness::record::Record| {
+            self.runs.contains(&run.key)
+                || (subjects.contains(&run.key.subject) && !run.status.is_fault())
+        };
+        let runs: Vec<_> = results.records.iter().filter(is_relevant).collect();
+        let mut found = faults::find(&runs, |domain| results.meta.less_is_better(domain));
+        found.extend(
+            results
+                .audits
+                .iter()
+                .filter(|it| self.audits.contains(&it.subject))
+                .flat_map(AuditRecord::faults),
+        );
+        found
+    }
+
+    fn tally(&self, results: &Results) -> String {
+        let statuses: Vec<Status> = results
+            .records
+            .iter()
+            .filter(|run| self.runs.contains(&run.key))
+            .map(|run| run.status)
+            .collect();
+        let counts = Status::ALL
+            .map(|status| (statuses.iter().filter(|&&it| it == status).count() as u64, status));
+        let parts: Vec<String> = counts
+            .iter()
+            .filter(|it| it.0 > 0)
+            .map(|(count, status)| format!("{} {status}", units::count(*count)))
+            .collect();
+        if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) }
+    }
+}

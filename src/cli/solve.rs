@@ -1,0 +1,180 @@
+//! `solve`: one strategy on each instance of a file.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::{self, Exit, Failure, Output};
+use super::flags::{CommandFlag, InstanceFlags, LimitFlags};
+use crate::catalog::{Choice, Frame, Instance, Registry, RunReport, RunRequest};
+use crate::harness::record::{InstanceKey, Record, RunKey, WithAnswer};
+use crate::input::unknown_name;
+use crate::meter::units::{self, counted};
+use crate::meter::{Limits, machine};
+
+/// Solve each instance of a file, and print the answer in the domain's own format
+///
+/// There is no time limit unless you set one. Statistics go to standard error.
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  searchlab solve instances/endgame/brief.txt --strategy AS1 --visualize"
+)]
+pub struct Solve {
+    /// The instance file, or - for standard input
+    path: PathBuf,
+    /// The strategy, such as astar or beam:width=50 [default: a good one, optimal if there is one]
+    #[arg(long)]
+    strategy: Option<String>,
+    /// The heuristic [default: the domain's best]
+    #[arg(long, conflicts_with = "command")]
+    heuristic: Option<String>,
+    #[command(flatten)]
+    command: CommandFlag,
+    /// The seed of a randomised strategy
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Write the answer to this file
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// text, json, or one of the domain's own formats
+    #[arg(long, default_value = "text")]
+    format: String,
+    /// Draw each step on standard error
+    #[arg(long)]
+    visualize: bool,
+    #[command(flatten)]
+    instances: InstanceFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Solve {
+    pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
+        let subjects = self.instances.read(registry, &self.path)?;
+        let mut tasks = Vec::new();
+        for subject in subjects {
+            let task = match subject.instance {
+                Ok(instance) => Ok(self.resolve(instance)?),
+                Err(error) => Err(error),
+            };
+            tasks.push((subject.key, task));
+        }
+        // A file that cannot be read at all leaves an earlier answer alone.
+        let path = self
+            .output
+            .as_deref()
+            .filter(|_| self.is_json() || tasks.iter().any(|(_, task)| task.is_ok()));
+        let mut output = Output::to(
+            path,
+            &self.command.inputs().chain([self.path.clone()]).collect::<Vec<_>>(),
+        )?;
+        let limits = self
+            .limits
+            .limits()
+            .or(Limits::default().with_memory_bytes(machine::safe_memory_bytes()));
+        let mut exit = Exit::Definite;
+        for (key, task) in tasks {
+            exit = exit.max(match task {
+                Ok(task) => self.solve(key, &task, &limits, &mut output)?,
+                Err(error) => {
+                    console::error(&error);
+                    if self.is_json() {
+                        output.json_line(&WithAnswer(&Record::invalid(key, &error), None))?;
+                    }
+                    Exit::BadInput
+                }
+            });
+        }
+        Ok(exit)
+    }
+
+    fn is_json(&self) -> bool {
+        self.format.eq_ignore_ascii_case("json")
+    }
+
+    fn resolve(&self, mut instance: Instance) -> Result<Task, String> {
+        let command = self.command.heuristic(&self.limits);
+        let heuristic = command.as_ref().map(|it| it.name.clone()).or(self.heuristic.clone());
+        command.into_iter().for_each(|command| instance.add_heuristic(command));
+        let choice = instance.choose(self.strategy.as_deref(), heuristic.as_deref())?;
+        if heuristic.is_some() && choice.heuristic.is_none() {
+            console::warn(format!("{} takes no heuristic", choice.strategy));
+        }
+        let own = instance.domain().formats.iter().copied();
+        let format = own.clone().find(|format| format.eq_ignore_ascii_case(&self.format));
+        if format.is_none() && !self.is_json() && !self.format.eq_ignore_ascii_case("text") {
+            return Err(unknown_name(
+                "format",
+                &self.format,
+                ["text", "json"].into_iter().chain(own),
+            ));
+        }
+        Ok(Task { instance, choice, format })
+    }
+
+    fn solve(
+        &self,
+        subject: InstanceKey,
+        task: &Task,
+        limits: &Limits,
+        output: &mut Output,
+    ) -> Result<Exit, Failure> {
+        let Task { instance, choice: Choice { strategy, heuristic }, format } = task;
+        instance.warnings().iter().for_each(console::warn);
+        let prepared = instance.prepare(heuristic.as_ref(), limits);
+        prepared.warnings.iter().for_each(console::warn);
+        let show: &dyn Fn(Frame) = &console::tell;
+        let report = prepared.run(&RunRequest {
+            format: *format,
+            show: self.visualize.then_some(show),
+            ..RunRequest::new(strategy, *limits)
+        });
+        let key = RunKey {
+            subject,
+            strategy: strategy.to_string(),
+            heuristic: heuristic
+                .as_ref()
+                .map(|heuristic| heuristic.name.clone())
+                .unwrap_or_default(),
+            seed: strategy.is_seeded.then_some(self.seed),
+            repeat: Some(1),
+        };
+        let summary = summary(&key, &report);
+        if self.is_json() {
+            output.json_line(&WithAnswer(
+                &Record::new(key, instance.hash(), &report),
+                report.answer.as_deref(),
+            ))?;
+        } else {
+            output.write(report.answer.as_deref().unwrap_or_default())?;
+        }
+        console::tell(summary);
+        Ok(match report.status {
+            status if status.is_definite() => Exit::Definite,
+            status if status.is_fault() => Exit::CheckFailed,
+            _ => Exit::NoAnswer,
+        })
+    }
+}
+
+struct Task {
+    instance: Instance,
+    choice: Choice,
+    format: Option<&'static str>,
+}
+
+fn summary(key: &RunKey, report: &RunReport) -> String {
+    let facts = [
+        Some(report.status.name().replace('_', " ")),
+        report.cost.map(|cost| format!("cost {cost}")),
+        report.steps.map(|steps| counted(steps, "step")),
+        report.expanded.map(|nodes| format!("{} expanded", counted(nodes, "node"))),
+        report.usage.map(|usage| {
+            format!("{}, {}", units::duration(usage.wall), units::bytes(usage.peak_bytes))
+        }),
+    ];
+    let facts: Vec<String> = facts.into_iter().flatten().collect();
+    let detail =
+        if report.detail.is_empty() { String::new() } else { format!(": {}", report.detail) };
+    format!("{}: {}: {}{detail}", key.subject.instance, key.configuration(), facts.join(", "))
+}

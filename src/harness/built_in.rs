@@ -1,0 +1,13 @@
+//! The shipped experiment, for use outside a checkout.
+
+use include_dir::{Dir, include_dir};
+use tempfile::TempDir;
+
+static INSTANCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/instances");
+
+/// A copy of `instances/` that lasts as long as the returned value.
+pub fn unpack() -> Result<TempDir, String> {
+    let unpacked =
+        tempfile::tempdir().and_then(|folder| INSTANCES.extract(folder.path()).map(|()| folder));
+    unpacked.map_err(|error| format!("cannot unpack the built-in instances: {error}"))
+}

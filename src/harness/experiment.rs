@@ -1,0 +1,137 @@
+//! An experiment as the user asked for it: an experiment file or plain paths, under flags.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::experiment_file;
+use super::positions::Positions;
+use crate::catalog::{HeuristicInfo, Options, Registry};
+use crate::input::InputError;
+use crate::meter::Limits;
+
+pub const FILE_NAME: &str = "experiment.toml";
+
+pub const DEFAULT_LIMITS: Limits =
+    Limits { time: Some(Duration::from_secs(10)), memory_bytes: Some(1 << 30), nodes: None };
+
+/// Which instances to take and what to try on them. An unset part means all, or the default.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub domain: Option<String>,
+    pub levels: Option<Positions>,
+    pub options: Options,
+    pub strategies: Option<Vec<String>>,
+    pub heuristics: Option<Vec<String>>,
+    /// Outside heuristics, each for one domain or for any.
+    pub outside: Vec<(Option<String>, HeuristicInfo)>,
+    pub audit: bool,
+}
+
+/// A file or a folder to take instances from.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub path: PathBuf,
+    /// Whether a pattern matched it. A file that was named outright is never passed over.
+    pub is_matched: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Suite {
+    /// Instance names start here.
+    pub base: PathBuf,
+    pub places: Vec<Place>,
+    pub selection: Selection,
+    /// Heuristics of the instance files that are known to be inadmissible.
+    pub specimens: Vec<String>,
+    /// Where the suite is written, for errors in it.
+    pub origin: Option<InputError>,
+}
+
+/// The settings that hold for all suites. An unset one takes the default.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub limits: Limits,
+    pub seeds: Option<Vec<u64>>,
+    pub repeat: Option<u64>,
+}
+
+impl Settings {
+    fn or(self, fallback: Self) -> Self {
+        let limits = self.limits.or(fallback.limits);
+        Self {
+            limits,
+            seeds: self.seeds.or(fallback.seeds),
+            repeat: self.repeat.or(fallback.repeat),
+        }
+    }
+
+    pub fn seeds(&self) -> &[u64] {
+        self.seeds.as_deref().unwrap_or(&[1])
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    pub suites: Vec<Suite>,
+    pub settings: Settings,
+    /// What the flags chose. It beats each suite's own selection.
+    pub flags: Selection,
+}
+
+impl Experiment {
+    /// `paths` are files, folders or experiment files.
+    pub fn new(
+        registry: &Registry,
+        paths: &[PathBuf],
+        flags: Selection,
+        settings: Settings,
+    ) -> Result<Self, String> {
+        let mut suites = Vec::new();
+        let mut from_files: Option<Settings> = None;
+        for path in paths {
+            if !path.exists() {
+                return Err(format!("{}: there is no such file or folder", path.display()));
+            }
+            let Some(file) = experiment_file_of(path) else {
+                let places = vec![Place { path: path.clone(), is_matched: false }];
+                let selection = Selection::default();
+                suites.push(Suite {
+                    base: ".".into(),
+                    places,
+                    selection,
+                    specimens: Vec::new(),
+                    origin: None,
+                });
+                continue;
+            };
+            let (more, own) = experiment_file::read(registry, &file, &settings.limits)
+                .map_err(|error| error.to_string())?;
+            let own = settings.clone().or(own);
+            if from_files.replace(own.clone()).is_some_and(|earlier| earlier != own) {
+                let cause = "its limits, seeds or repeats differ from another experiment's; run the two apart";
+                return Err(format!("{}: {cause}", file.display()));
+            }
+            suites.extend(more);
+        }
+        Ok(Self { suites, settings: from_files.unwrap_or(settings), flags })
+    }
+}
+
+fn experiment_file_of(path: &Path) -> Option<PathBuf> {
+    if path.is_dir() {
+        return Some(path.join(FILE_NAME)).filter(|file| file.is_file());
+    }
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        .then(|| path.to_owned())
+}
+
+impl Suite {
+    /// `cause`, placed at the suite's line in its file.
+    pub fn blame(&self, cause: String) -> String {
+        match &self.origin {
+            Some(origin) => InputError { cause, ..origin.clone() }.to_string(),
+            None => cause,
+        }
+    }
+}

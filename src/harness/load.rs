@@ -1,0 +1,207 @@
+//! Reading the instances of an experiment.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::discover;
+use super::experiment::{Experiment, FILE_NAME, Selection, Suite};
+use super::positions::Positions;
+use super::record::InstanceKey;
+use crate::catalog::{DomainInfo, Instance, Options, Registry};
+use crate::input::{InputError, Source, absolute, relative_name};
+use crate::meter::units::counted;
+
+/// One level of one file, valid or not.
+pub struct Subject {
+    pub key: InstanceKey,
+    pub instance: Result<Instance, InputError>,
+}
+
+pub struct Loaded {
+    /// The subjects of each suite of the experiment.
+    pub suites: Vec<Vec<Subject>>,
+    pub files: Vec<PathBuf>,
+    /// How many files were no instances.
+    pub passed_over: usize,
+}
+
+impl Loaded {
+    pub fn instances(&self) -> impl Iterator<Item = &Instance> {
+        self.suites.iter().flatten().filter_map(|subject| subject.instance.as_ref().ok())
+    }
+
+    /// Each invalid instance once.
+    pub fn invalid(&self) -> Vec<(&InstanceKey, &InputError)> {
+        let mut seen = HashSet::new();
+        let errors = self
+            .suites
+            .iter()
+            .flatten()
+            .filter_map(|it| Some((&it.key, it.instance.as_ref().err()?)));
+        errors.filter(|(key, _)| seen.insert(*key)).collect()
+    }
+}
+
+/// The levels of `source` that `levels` selects, under the file name `name`.
+pub fn subjects(
+    registry: &Registry,
+    source: Result<Source, InputError>,
+    name: &str,
+    (domain, options, levels): (Option<&DomainInfo>, &Options, Option<&Positions>),
+) -> Vec<Subject> {
+    let mut key = InstanceKey { instance: name.to_owned(), ..InstanceKey::default() };
+    key.domain = domain.map(|domain| domain.name).unwrap_or_default().into();
+    let read = source.and_then(|source| {
+        let domain = domain.map_or_else(|| registry.detect(&source), Ok)?;
+        let options = options.restricted_to(&domain.options);
+        (key.domain, key.options) = (domain.name.into(), options.to_string());
+        let all = registry.read(domain.name, &source, &options)?;
+        match levels.map(Positions::last) {
+            Some(last) if last > all.len() as u64 => Err(source.error(format!(
+                "there is no level {last}: the file has {}",
+                counted(all.len(), "level")
+            ))),
+            _ => Ok(all),
+        }
+    });
+    let all = match read {
+        Ok(all) => all,
+        Err(error) => return vec![Subject { key, instance: Err(error) }],
+    };
+    let has_levels = all.len() > 1;
+    let chosen = all
+        .into_iter()
+        .zip(1..)
+        .filter(|&(_, level)| levels.is_none_or(|levels| levels.contains(level)));
+    let subject = |(instance, level)| {
+        let name = if has_levels { format!("{name}#{level}") } else { name.to_owned() };
+        Subject { key: InstanceKey { instance: name, ..key.clone() }, instance }
+    };
+    chosen.map(subject).collect()
+}
+
+/// Fails on an option that none of the domains of `subjects` has.
+pub fn require_known_options<'a>(
+    registry: &Registry,
+    options: &Options,
+    subjects: impl Iterator<Item = &'a Subject>,
+) -> Result<(), String> {
+    let names: HashSet<&str> = subjects.map(|subject| subject.key.domain.as_str()).collect();
+    let domains: Vec<_> = registry.domains().filter(|domain| names.contains(domain.name)).collect();
+    let declared: Vec<_> =
+        domains.iter().flat_map(|domain| domain.options.iter().copied()).collect();
+    if domains.is_empty() { Ok(()) } else { options.require_declared(&declared) }
+}
+
+pub fn load(registry: &Registry, experiment: &Experiment) -> Result<Loaded, String> {
+    let mut loaded = Loaded { suites: Vec::new(), files: Vec::new(), passed_over: 0 };
+    for suite in &experiment.suites {
+        let loader = SuiteLoader::new(registry, suite, &experiment.flags)?;
+        let mut files = Vec::new();
+        for place in suite.places.iter().filter(|_| !loader.is_left_out()) {
+            if place.path.is_dir() {
+                let (found, hidden) =
+                    discover::walk(&place.path).map_err(|error| error.to_string())?;
+                let found = found.into_iter().filter(|file| !file.ends_with(FILE_NAME));
+                files.extend(found.map(|file| (file, Some(&place.path))));
+                loaded.passed_over += hidden;
+            } else {
+                files.push((place.path.clone(), place.is_matched.then_some(&suite.base)));
+            }
+        }
+        let read: Vec<_> =
+            files.par_iter().map(|(file, found_in)| loader.file(file, *found_in)).collect();
+        loaded.passed_over += read.iter().filter(|subjects| subjects.is_none()).count();
+        loaded.files.extend(
+            files
+                .into_iter()
+                .zip(&read)
+                .filter(|(_, read)| read.is_some())
+                .map(|((file, _), _)| file),
+        );
+        let subjects: Vec<Subject> = read.into_iter().flatten().flatten().collect();
+        require_known_options(registry, &suite.selection.options, subjects.iter())
+            .map_err(|cause| suite.blame(cause))?;
+        loaded.suites.push(subjects);
+    }
+    require_known_options(registry, &experiment.flags.options, loaded.suites.iter().flatten())?;
+    if loaded.suites.iter().all(Vec::is_empty) {
+        let passed_over = counted(loaded.passed_over, "file");
+        return Err(format!(
+            "no instance was found, and {passed_over} passed over; name a file outright to have it read"
+        ));
+    }
+    Ok(loaded)
+}
+
+struct SuiteLoader<'a> {
+    registry: &'a Registry,
+    suite: &'a Suite,
+    flags: &'a Selection,
+    domain: Option<&'a DomainInfo>,
+    options: Options,
+}
+
+impl<'a> SuiteLoader<'a> {
+    fn new(registry: &'a Registry, suite: &'a Suite, flags: &'a Selection) -> Result<Self, String> {
+        let name = flags.domain.as_ref().or(suite.selection.domain.as_ref());
+        let domain = name.map(|name| registry.domain(name)).transpose()?;
+        let options = flags
+            .options
+            .iter()
+            .fold(suite.selection.options.clone(), |all, (key, value)| all.with(key, value));
+        Ok(Self { registry, suite, flags, domain, options })
+    }
+
+    /// `--domain` picks among suites that state their own.
+    fn is_left_out(&self) -> bool {
+        self.domain
+            .zip(self.suite.selection.domain.as_ref())
+            .is_some_and(|(chosen, own)| chosen.name != own)
+    }
+
+    /// `None` if the file was found in a folder or by a pattern and is no instance.
+    fn file(&self, file: &Path, found_in: Option<&PathBuf>) -> Option<Vec<Subject>> {
+        let by_folder = self.registry.domain_of_folder(file);
+        let domain = self.domain.or(by_folder);
+        let source = match found_in {
+            None => Source::from_path(file),
+            Some(root) => {
+                let inner = absolute(file)
+                    .strip_prefix(absolute(root))
+                    .map(Path::to_owned)
+                    .unwrap_or_default();
+                let is_foreign = |other: &DomainInfo| {
+                    domain.is_some_and(|it| it.name != other.name)
+                        && inner.iter().any(|part| part.eq_ignore_ascii_case(other.name))
+                };
+                if self.suite.selection.domain.is_none() && by_folder.is_some_and(is_foreign) {
+                    return None;
+                }
+                discover::sift(self.registry, file, domain)?
+            }
+        };
+        let levels = self.flags.levels.as_ref().or(self.suite.selection.levels.as_ref());
+        let mut subjects = subjects(
+            self.registry,
+            source,
+            &relative_name(file, &self.suite.base),
+            (domain, &self.options, levels),
+        );
+        for instance in subjects.iter_mut().filter_map(|subject| subject.instance.as_mut().ok()) {
+            self.equip(instance);
+        }
+        Some(subjects)
+    }
+
+    fn equip(&self, instance: &mut Instance) {
+        for (domain, heuristic) in self.suite.selection.outside.iter().chain(&self.flags.outside) {
+            if domain.as_ref().is_none_or(|domain| domain == instance.domain().name) {
+                instance.add_heuristic(heuristic.clone());
+            }
+        }
+        self.suite.specimens.iter().for_each(|name| instance.mark_specimen(name));
+    }
+}

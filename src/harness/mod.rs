@@ -1,0 +1,15 @@
+//! Experiments: which instances, which runs, running them in parallel, and keeping the results.
+
+pub mod audits;
+pub mod built_in;
+pub mod cells;
+mod discover;
+pub mod experiment;
+mod experiment_file;
+pub mod faults;
+pub mod load;
+pub mod plan;
+pub mod positions;
+pub mod record;
+pub mod runner;
+pub mod store;

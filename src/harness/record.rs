@@ -1,0 +1,312 @@
+//! One row of `runs.csv`.
+
+use std::time::Duration;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::value::RawValue;
+
+use super::cells::{guard, or_empty, unguard};
+use crate::Decimal;
+use crate::catalog::{RunReport, Status};
+use crate::input::{excerpt, parse_digits};
+
+pub const COLUMNS: [&str; 24] = [
+    "domain",
+    "instance",
+    "options",
+    "strategy",
+    "heuristic",
+    "seed",
+    "repeat",
+    "status",
+    "cost",
+    "steps",
+    "expanded",
+    "expanded_before_last_layer",
+    "generated",
+    "reopened",
+    "evaluated",
+    "max_frontier",
+    "initial_h",
+    "setup_seconds",
+    "setup_bytes",
+    "cpu_seconds",
+    "wall_seconds",
+    "peak_bytes",
+    "instance_hash",
+    "detail",
+];
+
+const TEXT_COLUMNS: [&str; 8] =
+    ["domain", "instance", "options", "strategy", "heuristic", "status", "instance_hash", "detail"];
+
+/// Starts the `detail` of a run whose strategy and heuristic promise that no answer is better.
+const CLAIMS_BEST: &str = "claims the best cost";
+
+/// An instance under the options that it was read with.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub struct InstanceKey {
+    pub domain: String,
+    pub instance: String,
+    pub options: String,
+}
+
+impl InstanceKey {
+    /// The file, and the level if the name has one.
+    pub fn file_and_level(&self) -> (&str, Option<u64>) {
+        let split = self
+            .instance
+            .rsplit_once('#')
+            .and_then(|(file, level)| Some((file, Some(parse_digits(level)?))));
+        split.unwrap_or((&self.instance, None))
+    }
+
+    /// The name, with the options if there are any.
+    pub fn label(&self) -> String {
+        if self.options.is_empty() {
+            self.instance.clone()
+        } else {
+            format!("{} ({})", self.instance, self.options)
+        }
+    }
+}
+
+/// Level 10 comes after level 9.
+impl Ord for InstanceKey {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        let [mine, theirs] = [self, other]
+            .map(|key| (&key.domain, key.file_and_level(), &key.instance, &key.options));
+        mine.cmp(&theirs)
+    }
+}
+
+impl PartialOrd for InstanceKey {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// What tells one run from another. Rows are sorted by it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RunKey {
+    pub subject: InstanceKey,
+    pub strategy: String,
+    pub heuristic: String,
+    pub seed: Option<u64>,
+    pub repeat: Option<u64>,
+}
+
+impl RunKey {
+    /// The strategy, and its heuristic if it has one.
+    pub fn configuration(&self) -> String {
+        if self.heuristic.is_empty() {
+            self.strategy.clone()
+        } else {
+            format!("{} with {}", self.strategy, self.heuristic)
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub key: RunKey,
+    pub status: Status,
+    pub cost: Option<Decimal>,
+    pub steps: Option<u64>,
+    pub expanded: Option<u64>,
+    pub expanded_before_last_layer: Option<u64>,
+    pub generated: Option<u64>,
+    pub reopened: Option<u64>,
+    pub evaluated: Option<u64>,
+    pub max_frontier: Option<u64>,
+    pub initial_h: Option<Decimal>,
+    pub setup_time: Option<Duration>,
+    pub setup_bytes: Option<u64>,
+    pub cpu_time: Option<Duration>,
+    pub wall_time: Option<Duration>,
+    pub peak_bytes: Option<u64>,
+    pub instance_hash: String,
+    pub detail: String,
+}
+
+impl Record {
+    pub fn new(key: RunKey, instance_hash: String, report: &RunReport) -> Self {
+        // A row stays on one line, so that a torn one is easy to find.
+        let detail = report.detail.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        let notes = [if report.claims_optimal { CLAIMS_BEST } else { "" }, &detail];
+        Self {
+            key,
+            status: report.status,
+            cost: report.cost,
+            steps: report.steps,
+            expanded: report.expanded,
+            expanded_before_last_layer: report.expanded_before_last_layer,
+            generated: report.generated,
+            reopened: report.reopened,
+            evaluated: report.evaluated,
+            max_frontier: report.max_frontier,
+            initial_h: report.initial_h,
+            setup_time: report.set_up.map(|usage| usage.wall),
+            setup_bytes: report.set_up.map(|usage| usage.peak_bytes),
+            cpu_time: report.usage.and_then(|usage| usage.cpu),
+            wall_time: report.usage.map(|usage| usage.wall),
+            peak_bytes: report.usage.map(|usage| usage.peak_bytes),
+            instance_hash,
+            detail: notes
+                .into_iter()
+                .filter(|note| !note.is_empty())
+                .collect::<Vec<_>>()
+                .join("; "),
+        }
+    }
+
+    /// The one row of an instance that could not be read.
+    pub fn invalid(subject: InstanceKey, error: &impl ToString) -> Self {
+        let report = RunReport::bare(Status::InvalidInput, error.to_string());
+        Self::new(RunKey { subject, ..RunKey::default() }, String::new(), &report)
+    }
+
+    pub fn claims_optimal(&self) -> bool {
+        self.status == Status::Solved && self.detail.starts_with(CLAIMS_BEST)
+    }
+
+    /// The value of each column.
+    pub fn values(&self) -> [String; COLUMNS.len()] {
+        let seconds = |time: Option<Duration>| {
+            or_empty(time.map(|time| format!("{}.{:09}", time.as_secs(), time.subsec_nanos())))
+        };
+        let RunKey { subject, strategy, heuristic, seed, repeat } = self.key.clone();
+        [
+            subject.domain,
+            subject.instance,
+            subject.options,
+            strategy,
+            heuristic,
+            or_empty(seed),
+            or_empty(repeat),
+            self.status.name().into(),
+            or_empty(self.cost),
+            or_empty(self.steps),
+            or_empty(self.expanded),
+            or_empty(self.expanded_before_last_layer),
+            or_empty(self.generated),
+            or_empty(self.reopened),
+            or_empty(self.evaluated),
+            or_empty(self.max_frontier),
+            or_empty(self.initial_h),
+            seconds(self.setup_time),
+            or_empty(self.setup_bytes),
+            seconds(self.cpu_time),
+            seconds(self.wall_time),
+            or_empty(self.peak_bytes),
+            self.instance_hash.clone(),
+            self.detail.clone(),
+        ]
+    }
+
+    /// The cells of the row in the file.
+    pub fn cells(&self) -> impl Iterator<Item = String> + use<> {
+        let cell = |(value, column): (String, &str)| {
+            if TEXT_COLUMNS.contains(&column) { guard(&value) } else { value }
+        };
+        self.values().into_iter().zip(COLUMNS).map(cell)
+    }
+
+    /// Reads cells in the order of [`COLUMNS`], with numbers as we or a spreadsheet wrote them.
+    pub fn from_cells(cells: [&str; COLUMNS.len()]) -> Result<Self, String> {
+        let mut cells = Cells(COLUMNS.into_iter().zip(cells));
+        let subject =
+            InstanceKey { domain: cells.text(), instance: cells.text(), options: cells.text() };
+        let (strategy, heuristic) = (cells.text(), cells.text());
+        let status = |cell: &str| {
+            Status::ALL.into_iter().find(|status| status.name().eq_ignore_ascii_case(cell))
+        };
+        Ok(Self {
+            key: RunKey {
+                subject,
+                strategy,
+                heuristic,
+                seed: cells.count()?,
+                repeat: cells.count()?,
+            },
+            status: cells.parsed("a status", status)?.ok_or("the status is missing")?,
+            cost: cells.decimal()?,
+            steps: cells.count()?,
+            expanded: cells.count()?,
+            expanded_before_last_layer: cells.count()?,
+            generated: cells.count()?,
+            reopened: cells.count()?,
+            evaluated: cells.count()?,
+            max_frontier: cells.count()?,
+            initial_h: cells.decimal()?,
+            setup_time: cells.time()?,
+            setup_bytes: cells.count()?,
+            cpu_time: cells.time()?,
+            wall_time: cells.time()?,
+            peak_bytes: cells.count()?,
+            instance_hash: cells.text(),
+            detail: cells.text(),
+        })
+    }
+}
+
+/// Pairs of column name and cell, taken in order.
+struct Cells<I>(I);
+
+impl<'a, I: Iterator<Item = (&'a str, &'a str)>> Cells<I> {
+    fn text(&mut self) -> String {
+        unguard(self.0.next().unwrap_or_default().1).to_owned()
+    }
+
+    fn parsed<T>(
+        &mut self,
+        what: &str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, String> {
+        let (column, cell) = self.0.next().unwrap_or_default();
+        let refuse = || format!("`{}` in the column {column} is not {what}", excerpt(cell));
+        Some(cell.trim())
+            .filter(|cell| !cell.is_empty())
+            .map(|cell| parse(cell).ok_or_else(refuse))
+            .transpose()
+    }
+
+    /// `1.2E+11` has lost digits, so it is refused. `12.0` has not.
+    fn count(&mut self) -> Result<Option<u64>, String> {
+        let what = "a whole number with all its digits; a spreadsheet may have reformatted it";
+        self.parsed(what, |cell| parse_digits(cell.strip_suffix(".0").unwrap_or(cell)))
+    }
+
+    fn decimal(&mut self) -> Result<Option<Decimal>, String> {
+        self.parsed("a number", |cell| cell.replacen(',', ".", 1).parse().ok())
+    }
+
+    fn time(&mut self) -> Result<Option<Duration>, String> {
+        self.parsed("a time in seconds", |cell| {
+            Duration::try_from_secs_f64(cell.replacen(',', ".", 1).parse().ok()?).ok()
+        })
+    }
+}
+
+/// A record as one JSON object, with the answer: numbers as numbers, and null for empty.
+pub struct WithAnswer<'a>(pub &'a Record, pub Option<&'a str>);
+
+impl Serialize for WithAnswer<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_map(None)?;
+        for (column, value) in COLUMNS.into_iter().zip(self.0.values()) {
+            if value.is_empty() {
+                object.serialize_entry(column, &())?;
+            } else if TEXT_COLUMNS.contains(&column) {
+                object.serialize_entry(column, &value)?;
+            } else {
+                object.serialize_entry(
+                    column,
+                    &RawValue::from_string(value).map_err(serde::ser::Error::custom)?,
+                )?;
+            }
+        }
+        object.serialize_entry("answer", &self.1)?;
+        object.end()
+    }
+}

@@ -1,0 +1,25 @@
+//! The results folder. Nothing in it is lost, and nothing of the user's is touched.
+
+mod files;
+mod folder;
+mod meta;
+mod results;
+mod resume;
+mod runs_file;
+
+pub use files::replace_file;
+pub use folder::{Folder, Location};
+pub use meta::{Configuration, Meta};
+pub use results::Results;
+pub use resume::Journal;
+
+pub const META: &str = "meta.json";
+pub const RUNS: &str = "runs.csv";
+pub const AUDIT_CSV: &str = "audit.csv";
+pub const AUDIT_JSON: &str = "audit.json";
+pub const REPORT: &str = "REPORT.md";
+const ARCHIVE: &str = "archive";
+
+pub fn is_results_folder(path: &std::path::Path) -> bool {
+    path.join(META).is_file() && !matches!(Meta::read(path), Err(meta::MetaError::Foreign(_)))
+}

@@ -1,0 +1,84 @@
+//! Reading and writing `runs.csv`.
+
+use std::path::Path;
+
+use crate::harness::cells::to_csv;
+use crate::harness::record::{COLUMNS, Record};
+use crate::input::{InputError, Source};
+
+pub fn to_bytes<'a>(records: impl IntoIterator<Item = &'a Record>) -> Vec<u8> {
+    let mut bytes = to_csv([COLUMNS]);
+    bytes.extend(to_csv(records.into_iter().map(Record::cells)));
+    bytes
+}
+
+/// The rows of a file, and what a rewrite would lose.
+#[derive(Default)]
+pub struct RunsFile {
+    pub records: Vec<Record>,
+    /// The last row has every cell but no line end. A kill may have cut its `detail` short.
+    pub is_last_in_doubt: bool,
+    pub has_foreign_columns: bool,
+}
+
+/// Takes the file as we wrote it, as a kill left it, or as a spreadsheet saved it.
+pub fn read(path: &Path) -> Result<RunsFile, InputError> {
+    if !path.exists() {
+        return Ok(RunsFile::default());
+    }
+    let source = Source::from_path(path)?;
+    let text = source.text();
+    let header_line = text.lines().find(|line| line.to_lowercase().contains("instance_hash"));
+    let Some(header_line) = header_line else {
+        let is_torn_header = COLUMNS.join(",").starts_with(text);
+        return is_torn_header
+            .then(RunsFile::default)
+            .ok_or_else(|| source.error_at(1, "the header of runs.csv is missing"));
+    };
+    let start = text.find(header_line).unwrap_or(0);
+    let delimiter = b",;\t"
+        .iter()
+        .copied()
+        .max_by_key(|&it| header_line.matches(char::from(it)).count())
+        .unwrap_or(b',');
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .flexible(true)
+        .from_reader(&text.as_bytes()[start..]);
+    let header = reader.headers().map_err(|error| source.error_at_offset(start, error))?.clone();
+    let mut positions = [0; COLUMNS.len()];
+    for (position, column) in positions.iter_mut().zip(COLUMNS) {
+        let found = header.iter().position(|name| name.trim().eq_ignore_ascii_case(column));
+        *position = found.ok_or_else(|| {
+            source.error_at_offset(start, format!("the column {column} is missing"))
+        })?;
+    }
+
+    let has_foreign_columns =
+        header.iter().filter(|name| !name.trim().is_empty()).count() > COLUMNS.len();
+    let mut file = RunsFile { has_foreign_columns, ..RunsFile::default() };
+    let mut row = csv::StringRecord::new();
+    while reader.read_record(&mut row).map_err(|error| source.error(error))? {
+        let end = start + reader.position().byte() as usize;
+        let is_unended = end == text.len() && !text.ends_with('\n');
+        if row.iter().all(|cell| cell.trim().is_empty()) || (is_unended && row.len() < header.len())
+        {
+            continue;
+        }
+        let fault = |cause: String| source.error_at_offset(end - 1, cause);
+        // Some spreadsheets leave out an empty last cell.
+        if !(header.len() - 1..=header.len()).contains(&row.len()) {
+            return Err(fault(format!(
+                "the row has {} cells and the header {}",
+                row.len(),
+                header.len()
+            )));
+        }
+        file.records.push(
+            Record::from_cells(positions.map(|position| row.get(position).unwrap_or_default()))
+                .map_err(fault)?,
+        );
+        file.is_last_in_doubt = is_unended;
+    }
+    Ok(file)
+}

@@ -1,0 +1,188 @@
+//! Axes with bounds and ticks of our own choosing, because plotters' log axes hang on infinite
+//! bounds and misplace zeros.
+
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+
+use crate::meter::units;
+use crate::report::measure::Measure;
+
+const MOST_TICKS: usize = 8;
+
+/// The distances allowed between the ticks of a linear axis.
+#[derive(Clone, Copy, PartialEq)]
+enum Steps {
+    /// 1, 2 or 5 times a power of ten.
+    Decimal,
+    /// The same, and at least 1.
+    Whole,
+    /// A power of two, for bytes.
+    Binary,
+}
+
+#[derive(Clone)]
+pub struct Axis {
+    low: f64,
+    high: f64,
+    pub is_log: bool,
+    ticks: Vec<(f64, String)>,
+}
+
+impl Axis {
+    /// An axis for `values`: logarithmic if they span over a decade, with smaller ones at `floor`.
+    pub fn fitted(values: &[f64], measure: Measure) -> Self {
+        let (least, most) = bounds(values);
+        let floor = if measure == Measure::Cost { least } else { measure.floor() };
+        let label = |value| match measure {
+            Measure::Expanded | Measure::Cost => compact(value),
+            // Minutes would turn round numbers into odd ones.
+            Measure::Time if value >= 60.0 => format!("{} s", compact(value)),
+            _ if value == 0.0 => "0".into(),
+            _ => measure.rounded(value),
+        };
+        let least = least.max(floor);
+        if least > 0.0 && most / least > 20.0 {
+            return Self::logarithmic(
+                least,
+                most,
+                if measure == Measure::Memory { 4.0 } else { 10.0 },
+                label,
+            );
+        }
+        match measure {
+            Measure::Cost => Self::linear(least, most, Steps::Decimal, label),
+            Measure::Expanded => Self::linear(0.0, most, Steps::Whole, label),
+            Measure::Time => Self::linear(0.0, most, Steps::Decimal, label),
+            Measure::Memory => Self::linear(0.0, most, Steps::Binary, label),
+        }
+    }
+
+    /// A linear axis from 0 with whole ticks.
+    pub fn counting(most: f64) -> Self {
+        Self::linear(0.0, most, Steps::Whole, compact)
+    }
+
+    /// A linear axis from 0.
+    pub fn plain(most: f64) -> Self {
+        Self::linear(0.0, most, Steps::Decimal, compact)
+    }
+
+    /// One labelled row for each of `labels`, the first on top.
+    pub fn rows(labels: Vec<String>) -> Self {
+        let count = labels.len() as f64;
+        Self {
+            low: count - 0.4,
+            high: -0.6,
+            is_log: false,
+            ticks: (0..).map(f64::from).zip(labels).collect(),
+        }
+    }
+
+    fn linear(least: f64, most: f64, kind: Steps, label: impl Fn(f64) -> String) -> Self {
+        let span = if most > least { most - least } else { most.abs().max(1.0) };
+        let rough = (span / 6.0).max(if kind == Steps::Decimal { 0.0 } else { 1.0 });
+        let decade = 10f64.powf(rough.log10().floor());
+        let step = match kind == Steps::Binary {
+            true => 2f64.powf(rough.log2().ceil()),
+            false => [1.0, 2.0, 5.0]
+                .map(|it| it * decade)
+                .into_iter()
+                .find(|&step| step >= rough)
+                .unwrap_or(decade * 10.0),
+        };
+        let first = (least / step).floor();
+        let steps = ((most / step).ceil() - first).clamp(1.0, 20.0);
+        let ticks = (0..=steps as u32)
+            .map(|tick| (first + f64::from(tick)) * step)
+            .map(|value| (value, label(value)));
+        let margin = step * steps / 50.0;
+        Self {
+            low: first * step - margin,
+            high: (first + steps) * step + margin,
+            is_log: false,
+            ticks: ticks.collect(),
+        }
+    }
+
+    fn logarithmic(least: f64, most: f64, base: f64, label: impl Fn(f64) -> String) -> Self {
+        let power = |value: f64| value.ln() / base.ln();
+        let (first, last) =
+            ((power(least) + 1e-9).floor() as i32, (power(most) - 1e-9).ceil() as i32);
+        let stride = ((last - first) as usize).div_ceil(MOST_TICKS).max(1);
+        let ticks = (first..=last)
+            .step_by(stride)
+            .map(|exponent| base.powi(exponent))
+            .map(|value| (value, label(value)));
+        let margin = base.powf(f64::from(last - first) / 50.0);
+        Self {
+            low: base.powi(first) / margin,
+            high: base.powi(last) * margin,
+            is_log: true,
+            ticks: ticks.collect(),
+        }
+    }
+
+    /// The same axis with every second tick, if long labels would touch in a narrow panel.
+    pub fn sparse(mut self) -> Self {
+        if self.ticks.iter().map(|(_, label)| label.len() + 1).sum::<usize>() > 24 {
+            self.ticks = self.ticks.into_iter().step_by(2).collect();
+        }
+        self
+    }
+
+    /// `title`, with a note if the scale is logarithmic.
+    pub fn describe(&self, title: &str) -> String {
+        format!("{title}{}", if self.is_log { " (log scale)" } else { "" })
+    }
+}
+
+fn bounds(values: &[f64]) -> (f64, f64) {
+    let finite = || values.iter().copied().filter(|value| value.is_finite());
+    (finite().reduce(f64::min).unwrap_or(0.0), finite().reduce(f64::max).unwrap_or(1.0))
+}
+
+/// `2500000` as `2.5M`.
+fn compact(value: f64) -> String {
+    let (scale, suffix) = [(1e12, "T"), (1e9, "G"), (1e6, "M")]
+        .into_iter()
+        .find(|(scale, _)| value.abs() >= *scale)
+        .unwrap_or((1.0, ""));
+    match crate::Decimal::from_f64(value / scale) {
+        Some(exact) if exact.millionths() % 1_000_000 != 0 => format!("{exact}{suffix}"),
+        _ => units::significant((value / scale).round()) + suffix,
+    }
+}
+
+impl Ranged for Axis {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, (start, end): (i32, i32)) -> i32 {
+        let scale = |value: f64| if self.is_log { value.max(self.low).ln() } else { value };
+        let share = (scale(*value) - scale(self.low)) / (scale(self.high) - scale(self.low));
+        start + (share.clamp(0.0, 1.0) * f64::from(end - start)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        self.ticks
+            .iter()
+            .filter(|_| !hint.weight().allow_light_points())
+            .map(|&(value, _)| value)
+            .collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.low..self.high
+    }
+}
+
+impl ValueFormatter<f64> for Axis {
+    fn format_ext(&self, value: &f64) -> String {
+        self.ticks
+            .iter()
+            .find(|(tick, _)| tick == value)
+            .map(|(_, label)| label.clone())
+            .unwrap_or_default()
+    }
+}

@@ -1,0 +1,160 @@
+//! What all charts share: the canvas, the frame, colours, markers and the legend.
+
+use std::collections::HashSet;
+use std::error::Error;
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::axis::Axis;
+
+pub const WIDTH: u32 = 860;
+pub const LEGEND_WIDTH: u32 = 270;
+const LONGEST_LABEL: usize = 44;
+
+// Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
+pub const BLUE: RGBColor = RGBColor(0, 114, 178);
+pub const VERMILION: RGBColor = RGBColor(213, 94, 0);
+pub const GREY: RGBColor = RGBColor(120, 120, 120);
+const PALETTE: [RGBColor; 7] = [
+    BLUE,
+    VERMILION,
+    RGBColor(0, 158, 115),
+    BLACK,
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+];
+
+pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axis, Axis>>;
+pub type Drawn<T = ()> = Result<T, Box<dyn Error>>;
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Dot,
+    Triangle,
+    Square,
+    Diamond,
+    Cross,
+    Arrow,
+    Bar,
+}
+
+#[derive(Clone, Copy)]
+pub struct Marker(pub Shape, pub RGBAColor);
+
+impl Marker {
+    /// Series differ in shape as well as in colour, so that they survive a black-and-white print.
+    pub fn of_series(position: usize) -> Self {
+        let shapes = [Shape::Dot, Shape::Triangle, Shape::Square, Shape::Diamond, Shape::Cross];
+        Self(shapes[position % shapes.len()], PALETTE[position % PALETTE.len()].into())
+    }
+
+    pub fn draw(self, area: &Area, (x, y): (i32, i32)) -> Drawn {
+        let fill = self.1.filled();
+        let polygon = |corners: &[(i32, i32)]| {
+            Polygon::new(corners.iter().map(|(dx, dy)| (x + dx, y + dy)).collect::<Vec<_>>(), fill)
+        };
+        Ok(match self.0 {
+            Shape::Dot => area.draw(&Circle::new((x, y), 4, fill)),
+            Shape::Cross => area.draw(&Cross::new((x, y), 4, self.1.stroke_width(2))),
+            Shape::Triangle => area.draw(&polygon(&[(0, -5), (5, 4), (-5, 4)])),
+            Shape::Square => area.draw(&polygon(&[(-4, -4), (4, -4), (4, 4), (-4, 4)])),
+            Shape::Diamond => area.draw(&polygon(&[(0, -6), (5, 0), (0, 6), (-5, 0)])),
+            Shape::Arrow => area.draw(&polygon(&[(-3, -5), (6, 0), (-3, 5)])),
+            Shape::Bar => area.draw(&polygon(&[(-1, -7), (1, -7), (1, 7), (-1, 7)])),
+        }?)
+    }
+
+    /// Draws at data points, at most once for each few pixels, which bounds the file's size.
+    pub fn scatter(
+        self,
+        root: &Area,
+        plot: &Plot,
+        points: impl IntoIterator<Item = (f64, f64)>,
+    ) -> Drawn {
+        let mut taken = HashSet::new();
+        let pixels = points.into_iter().map(|point| plot.backend_coord(&point));
+        pixels
+            .filter(|(x, y)| taken.insert((x / 3, y / 3)))
+            .try_for_each(|pixel| self.draw(root, pixel))
+    }
+}
+
+pub fn font(size: u32) -> TextStyle<'static> {
+    // The SVG backend divides sizes by 1.24.
+    ("sans-serif", f64::from(size) * 1.24).into_font().into()
+}
+
+/// A user's name, short enough for a chart and with no character that XML forbids.
+pub fn label(text: &str) -> String {
+    let symbols: Vec<char> = text
+        .chars()
+        .filter(|&it| !it.is_control() && !matches!(it, '\u{FFFE}' | '\u{FFFF}'))
+        .collect();
+    if symbols.len() <= LONGEST_LABEL {
+        return symbols.into_iter().collect();
+    }
+    let half = LONGEST_LABEL / 2;
+    symbols[..half].iter().chain(&['…']).chain(&symbols[symbols.len() - half + 1..]).collect()
+}
+
+pub fn write(area: &Area, text: &str, size: u32, position: (i32, i32)) -> Drawn {
+    Ok(area.draw_text(text, &font(size).pos(Pos::new(HPos::Left, VPos::Center)), position)?)
+}
+
+/// A white canvas with a title. `draw` gets the whole of it and the part below the title.
+pub fn canvas(
+    title: &str,
+    height: u32,
+    draw: impl FnOnce(&Area, &Area) -> Drawn,
+) -> Result<Option<String>, String> {
+    let mut svg = String::new();
+    let drawn = (|| -> Drawn {
+        let root = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+        root.fill(&WHITE)?;
+        write(&root, title, 16, (14, 20))?;
+        draw(&root, &root.split_vertically(36).1)?;
+        Ok(root.present()?)
+    })();
+    drawn.map(|()| Some(svg)).map_err(|error| format!("cannot draw the chart `{title}`: {error}"))
+}
+
+/// Axes with titles and a light grid.
+pub fn frame<'a, 'b>(
+    area: &'a Area<'b>,
+    x: (Axis, &str),
+    y: (Axis, &str),
+    left_margin: u32,
+) -> Drawn<Plot<'a, 'b>> {
+    let titles = (x.0.describe(x.1), y.0.describe(y.1));
+    let mut builder = ChartBuilder::on(area);
+    builder.margin(6).margin_right(28).x_label_area_size(42).y_label_area_size(left_margin);
+    let mut plot = builder.build_cartesian_2d(x.0, y.0)?;
+    let mut mesh = plot.configure_mesh();
+    mesh.bold_line_style(RGBColor(228, 228, 228)).label_style(font(12)).axis_desc_style(font(13));
+    mesh.x_desc(titles.0).y_desc(titles.1).draw()?;
+    Ok(plot)
+}
+
+/// A legend down the side, in an area of its own so that it never hides data.
+pub fn legend_column(area: &Area, entries: impl IntoIterator<Item = (Marker, String)>) -> Drawn {
+    for ((marker, text), row) in entries.into_iter().zip(0..) {
+        marker.draw(area, (8, 18 + row * 22))?;
+        write(area, &label(&text), 12, (20, 18 + row * 22))?;
+    }
+    Ok(())
+}
+
+/// A legend along the top.
+pub fn legend_row(area: &Area, entries: &[(Marker, &str)]) -> Drawn {
+    let mut x = 20;
+    for (marker, text) in entries {
+        marker.draw(area, (x, 10))?;
+        write(area, text, 12, (x + 12, 10))?;
+        x += 36 + 7 * text.chars().count() as i32;
+    }
+    Ok(())
+}
