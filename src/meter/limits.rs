@@ -24,6 +24,9 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// No limit at all.
+    pub const NONE: Self = Self { time: None, memory_bytes: None, nodes: None };
+
     /// These limits, with the time limit set.
     #[must_use]
     pub const fn with_time(self, time: Duration) -> Self {

@@ -1,0 +1,52 @@
+//! Criterion benchmarks of the main strategies on each domain, in nodes expanded a second.
+
+mod common;
+
+use std::time::Duration;
+
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+
+/// A file under `instances/`, in the folder of its domain, and what to run on its first level:
+/// a strategy, and after a space its heuristic.
+const CASES: &[(&str, &[&str])] = &[
+    ("endgame/random-07.txt", &["bfs", "dfs", "ids", "ucs", "greedy stones", "astar exposure"]),
+    ("maze3d/cube-20.txt", &["bfs", "ucs", "astar octile3d", "beam octile3d"]),
+    ("tiles/eight-farthest.txt", &["bfs", "ids", "wastar misplaced"]),
+    (
+        "tiles/fifteen-hard.txt",
+        &["astar manhattan", "idastar manhattan", "idastar linear-conflict"],
+    ),
+    ("graph/towns-2000.csv", &["bfs", "ucs", "astar crow"]),
+];
+
+fn domains(criterion: &mut Criterion) {
+    for (file, configurations) in CASES {
+        let domain = file.split('/').next().unwrap();
+        let instance = common::read_file(domain, &common::shipped(file)).remove(0);
+        let mut group = criterion.benchmark_group(*file);
+        group.sampling_mode(SamplingMode::Flat);
+        for configuration in *configurations {
+            let mut words = configuration.split(' ');
+            let (strategy, heuristic) = (words.next(), words.next());
+            let run = || instance.solve(strategy, heuristic, &common::LIMITS).unwrap();
+            let report = run();
+            assert!(report.status.is_definite(), "{file}, {configuration}: {}", report.detail);
+            group.throughput(Throughput::Elements(report.expanded.unwrap()));
+            // The run's own clock leaves out set-up and replay.
+            group.bench_function(*configuration, |bencher| {
+                bencher.iter_custom(|rounds| (0..rounds).map(|_| run().usage.unwrap().wall).sum());
+            });
+        }
+        group.finish();
+    }
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(500))
+        .measurement_time(Duration::from_secs(2));
+    targets = domains
+}
+criterion_main!(benches);

@@ -1,0 +1,108 @@
+//! Time and memory at full size: audits beside a plain sweep, and a maze of five million points.
+
+mod common;
+
+use common::{LIMITS, mebibytes};
+use searchlab::audit::audit;
+use searchlab::catalog::Options;
+use searchlab::input::Source;
+use searchlab::meter::Meter;
+use searchlab::search::Consistent;
+use searchlab::{Problem, Strategy, Zero, search};
+
+const ROUNDS: usize = 3;
+
+/// The Towers of Hanoi with a number of pegs, at two bits a disc. The goal is the last state that
+/// breadth-first search reaches, or nearly, so that search is a sweep of the whole space.
+struct Hanoi {
+    discs: u32,
+    pegs: u32,
+}
+
+impl Hanoi {
+    fn peg(state: u32, disc: u32) -> u32 {
+        state >> (2 * disc) & 3
+    }
+
+    fn misplaced(&self, state: u32) -> u32 {
+        (0..self.discs).filter(|&disc| Self::peg(state, disc) != 1).count() as u32
+    }
+}
+
+impl Problem for Hanoi {
+    type State = u32;
+    type Action = ();
+    type Cost = u32;
+
+    fn initial_state(&self) -> u32 {
+        0
+    }
+
+    fn is_goal(&self, &state: &u32) -> bool {
+        state == 0x5555_5555 >> (32 - 2 * self.discs)
+    }
+
+    fn successors(&self, &state: &u32, mut visit: impl FnMut((), u32, u32)) {
+        let mut tops = [u32::MAX; 4];
+        (0..self.discs).rev().for_each(|disc| tops[Self::peg(state, disc) as usize] = disc);
+        for (from, to) in (0..self.pegs).flat_map(|from| (0..self.pegs).map(move |to| (from, to))) {
+            let disc = tops[from as usize];
+            if disc < tops[to as usize] {
+                visit((), state ^ (from ^ to) << (2 * disc), 1);
+            }
+        }
+    }
+}
+
+fn audit_against_sweep(hanoi: &Hanoi) {
+    let heuristic = Consistent(|&state: &u32| hanoi.misplaced(state));
+    let (mut ratios, mut summary) = (Vec::new(), String::new());
+    for _ in 0..ROUNDS {
+        let sweep = search(hanoi, Strategy::BreadthFirst, &Zero, &LIMITS);
+        let meter = Meter::start(&LIMITS);
+        let findings = audit(hanoi, &heuristic, &LIMITS, 1).unwrap();
+        let usage = meter.usage();
+        assert!(findings.exhaustive && findings.violations == 0);
+        ratios.push(usage.wall.as_secs_f64() / sweep.usage.wall.as_secs_f64());
+        let (states, swept, peak) =
+            (findings.states, sweep.counters.expanded, mebibytes(usage.peak_bytes));
+        summary = format!(
+            "{states} states ({swept} in the sweep), {} edges, {peak:.0} MiB",
+            findings.edges
+        );
+    }
+    let (discs, pegs, ratio) = (hanoi.discs, hanoi.pegs, common::median(ratios));
+    println!("audit, Hanoi with {discs} discs on {pegs} pegs: {ratio:.1} times a sweep; {summary}");
+}
+
+/// Every point has all its moves, which makes the largest file and the most duplicates.
+fn large_maze(side: usize) {
+    let text = common::generate("maze3d", 1, side, &[("open", "100")]);
+    let meter = Meter::start(&LIMITS);
+    let maze =
+        common::read("maze3d", &Source::from_text("maze", &text), &Options::default()).remove(0);
+    let (points, reading) = (side.pow(3), meter.usage());
+    println!(
+        "maze of {points} points: read in {:.1?} with a peak of {:.0} MiB",
+        reading.wall,
+        mebibytes(reading.peak_bytes)
+    );
+    for strategy in ["bfs", "ucs", "astar"] {
+        let report = maze.solve(Some(strategy), None, &LIMITS).unwrap();
+        let (usage, nodes) = (report.usage.unwrap(), report.expanded.unwrap());
+        println!(
+            "  {strategy}: {nodes} nodes in {:.1?}, {:.0} MiB",
+            usage.wall,
+            mebibytes(usage.peak_bytes)
+        );
+    }
+    println!("  peak of it all: {:.0} MiB", mebibytes(meter.usage().peak_bytes));
+}
+
+fn main() {
+    if common::data().is_some() {
+        audit_against_sweep(&Hanoi { discs: 11, pegs: 4 });
+        audit_against_sweep(&Hanoi { discs: 15, pegs: 3 });
+        large_maze(171);
+    }
+}

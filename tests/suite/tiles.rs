@@ -1,0 +1,158 @@
+use std::collections::HashMap;
+
+use crate::support::{Lab, assert_refused, csv_rows, generate, outcome, public, read, solve};
+
+/// The distance of every 8-puzzle board from the blank-first goal.
+pub fn distances() -> HashMap<Vec<u8>, u64> {
+    let mut queue: Vec<Vec<u8>> = vec![(0..9).collect()];
+    let mut distances = HashMap::from([(queue[0].clone(), 0)]);
+    for next in 0..181_440 {
+        let (board, distance) = (queue[next].clone(), distances[&queue[next]]);
+        let blank = board.iter().position(|&tile| tile == 0).unwrap();
+        for cell in (0..9).filter(|cell: &usize| {
+            (cell / 3).abs_diff(blank / 3) + (cell % 3).abs_diff(blank % 3) == 1
+        }) {
+            let mut child = board.clone();
+            child.swap(blank, cell);
+            distances.entry(child.clone()).or_insert_with(|| {
+                queue.push(child);
+                distance + 1
+            });
+        }
+    }
+    distances
+}
+
+#[test]
+fn strategies_agree_with_brute_force() {
+    let distances = distances();
+    let boards = generate("tiles", 1, 3, &[("count", "6")])
+        + &generate("tiles", 2, 3, &[("count", "10"), ("moves", "15")]);
+    for line in boards.lines() {
+        let board: Vec<u8> = line.split(' ').map(|tile| tile.parse().unwrap()).collect();
+        for optimal in [
+            "bfs",
+            "ids",
+            "ucs",
+            "AS1",
+            "AS2",
+            "astar misplaced",
+            "idastar manhattan",
+            "idastar linear-conflict",
+        ] {
+            assert_eq!(
+                solve(&read("tiles", line), optimal).steps,
+                Some(distances[&board]),
+                "{line} {optimal}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_worked_example_has_its_estimates() {
+    let board = read("tiles", "2 7 0 5 4 3 8 1 6");
+    assert_eq!(outcome(&solve(&board, "astar")), "26");
+    for (heuristic, h) in
+        [("manhattan", 14), ("linear-conflict", 24), ("pair-conflict", 28), ("misplaced", 7)]
+    {
+        assert_eq!(
+            solve(&board, &format!("greedy {heuristic}")).initial_h,
+            Some(h.into()),
+            "{heuristic}"
+        );
+    }
+}
+
+#[test]
+fn every_form_of_a_board_reads_the_same() {
+    let lab = Lab::new();
+    let forms = [
+        "3 1 2 4 5 0 6 7 8",
+        "# note\n7, 3,1,2,4,5,0,6,7,8",
+        "goal: Blank-First\n3 1 2\n4 5 0\n\n6 7 8",
+        "3 3\nstarting positions for each tile:\n5\n1\n2\n0\n3\n4\n6\n7\n8\ngoal positions:\n0 1 2 3 4 5 6 7 8",
+    ];
+    let rows = forms.map(|form| {
+        lab.write("board.txt", form).run("solve board.txt --format json").exits(0).json()
+    });
+    for row in &rows {
+        assert_eq!(
+            (&row["answer"], &row["instance_hash"]),
+            (&"left,left,up;3;3\n".into(), &rows[0]["instance_hash"])
+        );
+    }
+}
+
+#[test]
+fn an_unsolvable_board_is_a_result_with_a_hint() {
+    let lab = Lab::new();
+    lab.write("board.txt", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15");
+    let ran = lab.run("solve board.txt --strategy idastar").exits(0).says("goal=blank-last");
+    assert_eq!(ran.stdout, "There is no solution.\n");
+    assert_eq!(lab.run("solve board.txt --set goal=blank-last").exits(0).stdout, "right;1;1\n");
+    lab.write("plan.txt", "down")
+        .run("check board.txt plan.txt --set goal=blank-last")
+        .exits(1)
+        .says("illegal at step 1");
+}
+
+#[test]
+fn one_bad_board_leaves_the_others() {
+    let lab = Lab::new();
+    lab.write("boards.txt", "1 1 0 2 3 4 5 6 7 8\n1 0 1 2 3 4 5 6 7 8\n2 0 1 2 3 4 5 6 7 8\n");
+    let ran =
+        lab.run("solve boards.txt").exits(2).says("line 2: the id 1 was already used on line 1");
+    assert_eq!(ran.stdout, "left;1;1\n;0;0\n");
+    lab.run("solve boards.txt --level 4").exits(2).says("no level 4");
+}
+
+#[test]
+fn bad_boards_name_the_line() {
+    assert_refused(
+        "tiles",
+        &[
+            ("# nothing", 1, "no instance"),
+            ("0 1 2 3 4 5 6 7 x", 1, "`x`"),
+            ("0 1 2 3 4 5 6 7", 1, "8 numbers fit no board"),
+            ("\n0 1 2 3 4 5 6 7 7", 2, "7 is repeated and 8 is missing"),
+            ("1 0 2 3 4 5 6 7 8 21", 1, "read as an id"),
+            ("0 1 2\n3 4\n5 6 7 8", 2, "not 3"),
+            ("goal: 0 1 2 3\n0 1 2 3 4 5 6 7 8", 1, "goal has 4 cells"),
+            ("1 4\nstarting positions for each tile:", 1, "at least 2"),
+            ("5 5\nstarting positions for each tile:", 1, "too large"),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn idastar_reproduces_korfs_lengths_and_counts() {
+    let mut expected = csv_rows(public("tiles/expected.csv"));
+    expected.sort_by_key(|row| row["korf_ida_generated"].parse::<u64>().unwrap());
+    let (lab, korf) = (Lab::new(), public("tiles/korf100.txt"));
+    for row in &expected[..20] {
+        let ours = lab
+            .run(&format!(
+                "solve {korf} --level {} --strategy idastar --heuristic manhattan --format json",
+                row["id"]
+            ))
+            .json();
+        assert_eq!(ours["cost"].to_string(), row["optimal_cost"]);
+        assert_eq!(
+            (ours["generated"].as_u64().unwrap() + 1).to_string(),
+            row["korf_ida_generated"]
+        );
+    }
+    for (id, with_conflicts, below_last_layer) in
+        [(12, 179_628, 32_090), (79, 107_088, 56_284), (94, 390_368, 40_591)]
+    {
+        let solve =
+            |how: &str| lab.run(&format!("solve {korf} --level {id} {how} --format json")).json();
+        assert_eq!(
+            solve("--strategy idastar --heuristic linear-conflict")["generated"],
+            with_conflicts - 1
+        );
+        assert_eq!(solve("--strategy AS1")["expanded_before_last_layer"], below_last_layer);
+    }
+}
