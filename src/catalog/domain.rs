@@ -50,6 +50,8 @@ pub struct DomainInfo {
     pub options: Vec<OptionInfo>,
     /// The names of its answer formats, if it has more than one.
     pub formats: &'static [&'static str],
+    /// The names of the other tools' formats that its instances can be exported in.
+    pub exports: &'static [&'static str],
     /// Its strategies.
     pub strategies: Vec<StrategyInfo>,
     /// The heuristics that all its instances have.
@@ -78,6 +80,7 @@ impl DomainInfo {
             less_is_better: true,
             options: Vec::new(),
             formats: &[],
+            exports: &[],
             strategies: Vec::new(),
             heuristics: Vec::new(),
             generator: None,

@@ -37,6 +37,11 @@ pub(crate) trait Kind: Send + Sync {
 
     fn replay(&self, answer: &Source) -> Result<Answer, Illegal>;
 
+    /// The instance in one of its domain's declared export formats, or why it cannot be written so.
+    fn export(&self, format: &str) -> Result<String, String> {
+        Err(format!("the domain lacks the export format `{format}`"))
+    }
+
     fn audit(&self, _: &'static str, _: &mut AuditRequest<'_>) -> Result<InstanceAudit, Stop> {
         Err(Stop::GaveUp("only path problems have heuristics to audit".into()))
     }
@@ -100,6 +105,16 @@ impl Instance {
     /// Replays an answer in the domain's own format by the domain's rules.
     pub fn replay(&self, answer: &Source) -> Result<Answer, Illegal> {
         self.kind.replay(answer)
+    }
+
+    /// The instance for another tool, in one of [`DomainInfo::exports`]. `None` picks the first.
+    pub fn export(&self, format: Option<&str>) -> Result<String, String> {
+        let DomainInfo { name, exports, .. } = self.domain();
+        let first = exports.first().ok_or(format!("{name} has no export format"))?;
+        let wanted = format.unwrap_or(first);
+        let known = exports.iter().find(|known| known.eq_ignore_ascii_case(wanted.trim()));
+        let unknown = || unknown_name("export format", wanted, exports.iter().copied());
+        self.kind.export(known.ok_or_else(unknown)?)
     }
 
     pub(super) fn in_domain(mut self, domain: &Arc<DomainInfo>) -> Self {

@@ -58,6 +58,9 @@ fn describe(domain: &DomainInfo) -> String {
     if !domain.formats.is_empty() {
         text += &format!("  answer formats: {}\n", domain.formats.join(" "));
     }
+    if !domain.exports.is_empty() {
+        text += &format!("  export formats: {}\n", domain.exports.join(" "));
+    }
     let mut section = |title: &str, rows: Vec<Vec<String>>| {
         if !rows.is_empty() {
             text += &format!("  {title}:\n{}", columns("    ", &rows));

@@ -5,6 +5,7 @@ mod audit_export;
 mod audit_output;
 mod check;
 mod console;
+mod export;
 mod flags;
 mod generate;
 mod hunt;
@@ -40,6 +41,7 @@ enum Command {
     Audit(audit::Audit),
     Report(report::Report),
     Generate(generate::Generate),
+    Export(export::Export),
     List(list::List),
 }
 
@@ -65,6 +67,7 @@ pub fn main(registry: &Registry) -> ExitCode {
         Command::Audit(command) => command.execute(registry),
         Command::Report(command) => command.execute(),
         Command::Generate(command) => command.execute(registry),
+        Command::Export(command) => command.execute(registry),
         Command::List(command) => command.execute(registry),
     };
     match exit {

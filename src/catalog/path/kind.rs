@@ -95,6 +95,10 @@ impl<P: PathPuzzle> Kind for PathKind<P> {
         self.0.replay(answer)
     }
 
+    fn export(&self, format: &str) -> Result<String, String> {
+        self.0.export(format)
+    }
+
     fn audit(
         &self,
         domain: &'static str,

@@ -85,6 +85,11 @@ pub trait PathPuzzle: Problem + Send + Sync + Sized + 'static {
         plan_line::replay_by_successors(self, answer)
     }
 
+    /// The instance in one of the domain's declared export formats, or why it cannot be written so.
+    fn export(&self, format: &str) -> Result<String, String> {
+        Err(format!("the domain lacks the export format `{format}`"))
+    }
+
     /// The names of the actions of `solution`.
     fn action_names(&self, solution: &Solution<Self>) -> Vec<String> {
         let steps = solution.nodes().iter().zip(solution.actions());
