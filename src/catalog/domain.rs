@@ -42,6 +42,9 @@ pub struct DomainInfo {
     pub summary: &'static str,
     /// The extensions of its files, the usual one first. The default is `txt`.
     pub extensions: &'static [&'static str],
+    /// The extensions of files that share a name and together hold one instance. The name with no
+    /// extension then means the file with the first.
+    pub part_extensions: &'static [&'static str],
     /// What its costs count, as a plural or a mass noun. The default is `cost`.
     pub cost_unit: &'static str,
     /// Whether a lower cost is better.
@@ -76,6 +79,7 @@ impl DomainInfo {
             name,
             summary,
             extensions: &["txt"],
+            part_extensions: &[],
             cost_unit: "cost",
             less_is_better: true,
             options: Vec::new(),

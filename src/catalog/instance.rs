@@ -1,6 +1,7 @@
 //! A parsed instance of any domain, ready to be solved, checked or audited by name.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
@@ -61,12 +62,19 @@ pub struct Instance {
     domain: Arc<DomainInfo>,
     heuristics: Vec<HeuristicInfo>,
     warnings: Vec<InputError>,
+    companions: Vec<PathBuf>,
 }
 
 impl Instance {
     pub(crate) fn of_kind(kind: impl Kind + 'static) -> Self {
         let domain = Arc::new(DomainInfo::bare("", ""));
-        Self { heuristics: kind.heuristics(), kind: Arc::new(kind), domain, warnings: Vec::new() }
+        Self {
+            heuristics: kind.heuristics(),
+            kind: Arc::new(kind),
+            domain,
+            warnings: Vec::new(),
+            companions: Vec::new(),
+        }
     }
 
     /// This instance, with oddities of its file that the user should hear of.
@@ -78,6 +86,17 @@ impl Instance {
     /// Oddities of its file.
     pub fn warnings(&self) -> &[InputError] {
         &self.warnings
+    }
+
+    /// This instance, with the further files that it was read from. No command overwrites them.
+    #[must_use]
+    pub fn with_companions(self, companions: Vec<PathBuf>) -> Self {
+        Self { companions, ..self }
+    }
+
+    /// The further files that it was read from.
+    pub fn companions(&self) -> &[PathBuf] {
+        &self.companions
     }
 
     /// Its domain.

@@ -1,6 +1,6 @@
 //! The domains that a program knows, and which of them a file belongs to.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Domain, DomainInfo, HeuristicInfo, Levels, Options, Recipe};
@@ -94,6 +94,34 @@ impl Registry {
         let file = crate::input::absolute(file);
         let names = file.ancestors().skip(1).filter_map(|folder| folder.file_name()?.to_str());
         names.into_iter().find_map(|name| self.domain(name).ok())
+    }
+
+    /// The files that hold the parts of the instance at `path`, which may lack its extension.
+    pub(crate) fn parts_of(&self, path: &Path) -> Vec<PathBuf> {
+        let mut parts = Vec::new();
+        for extensions in self.domains().map(|info| info.part_extensions) {
+            let own = path.extension().unwrap_or_default();
+            let is_part = extensions.iter().any(|it| own.eq_ignore_ascii_case(it));
+            let name = if is_part { path.with_extension("") } else { path.to_owned() };
+            for extension in extensions {
+                let spellings = [extension.to_string(), extension.to_uppercase()].map(|it| {
+                    let mut file = name.clone().into_os_string();
+                    file.push(format!(".{it}"));
+                    PathBuf::from(file)
+                });
+                parts.extend(spellings.into_iter().find(|file| file.is_file()));
+            }
+        }
+        parts
+    }
+
+    /// `path` itself, unless it is no file but the bare name of an instance in several parts.
+    pub(crate) fn file_named(&self, path: &Path) -> PathBuf {
+        let is_bare = !path.exists() && path.as_os_str() != "-";
+        let mut parts = if is_bare { self.parts_of(path) } else { Vec::new() };
+        // A part that was named outright and is missing must be reported as missing.
+        parts.retain(|part| part.file_stem() == path.file_name());
+        parts.into_iter().next().unwrap_or_else(|| path.to_owned())
     }
 
     /// The domains that declare the extension of `file`.

@@ -7,6 +7,7 @@ use clap::Args;
 use super::console::{self, Exit, Failure, Output};
 use super::flags::InstanceFlags;
 use crate::catalog::Registry;
+use crate::harness::load;
 use crate::meter::units::counted;
 
 /// Write an instance in the format of another tool
@@ -39,7 +40,10 @@ impl Export {
         let text = instance.export(self.format.as_deref())?;
         // An option may name a companion file, which is an input too.
         let options = self.instances.set.options();
-        let inputs = options.iter().map(|(_, value)| value.into()).chain([self.path]);
+        let inputs = options
+            .iter()
+            .map(|(_, value)| value.into())
+            .chain(load::inputs(registry, &self.path, &subjects));
         Output::to(self.output.as_deref(), &inputs.collect::<Vec<_>>())?.write(&text)?;
         Ok(Exit::Definite)
     }

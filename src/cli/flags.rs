@@ -62,6 +62,7 @@ impl InstanceFlags {
     /// The chosen levels of one file, or of standard input.
     pub fn read(&self, registry: &Registry, path: &Path) -> Result<Vec<Subject>, String> {
         let domain = self.domain.as_ref().map(|name| registry.domain(name)).transpose()?;
+        let path = &registry.file_named(path);
         let (options, name) = (self.set.options(), relative_name(path, Path::new(".")));
         let subjects = load::subjects(
             registry,

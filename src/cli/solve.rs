@@ -7,6 +7,7 @@ use clap::Args;
 use super::console::{self, Exit, Failure, Output};
 use super::flags::{CommandFlag, InstanceFlags, LimitFlags};
 use crate::catalog::{Choice, Frame, Instance, Registry, RunReport, RunRequest};
+use crate::harness::load;
 use crate::harness::record::{InstanceKey, Record, RunKey, WithAnswer};
 use crate::input::unknown_name;
 use crate::meter::units::{self, counted};
@@ -51,6 +52,8 @@ pub struct Solve {
 impl Solve {
     pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
         let subjects = self.instances.read(registry, &self.path)?;
+        let mut inputs = load::inputs(registry, &self.path, &subjects);
+        inputs.extend(self.command.inputs());
         let mut tasks = Vec::new();
         for subject in subjects {
             let task = match subject.instance {
@@ -64,10 +67,7 @@ impl Solve {
             .output
             .as_deref()
             .filter(|_| self.is_json() || tasks.iter().any(|(_, task)| task.is_ok()));
-        let mut output = Output::to(
-            path,
-            &self.command.inputs().chain([self.path.clone()]).collect::<Vec<_>>(),
-        )?;
+        let mut output = Output::to(path, &inputs)?;
         let limits = self
             .limits
             .limits()

@@ -89,6 +89,7 @@ impl Experiment {
         let mut suites = Vec::new();
         let mut from_files: Option<Settings> = None;
         for path in paths {
+            let path = &registry.file_named(path);
             if !path.exists() {
                 return Err(format!("{}: there is no such file or folder", path.display()));
             }

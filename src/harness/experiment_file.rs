@@ -202,7 +202,7 @@ impl Reader<'_> {
     }
 
     fn matches(&self, pattern: &str) -> Result<Vec<Place>, String> {
-        let literal = self.base.join(pattern);
+        let literal = self.registry.file_named(&self.base.join(pattern));
         if literal.exists() {
             return Ok(vec![Place { path: literal, is_matched: false }]);
         }

@@ -19,9 +19,25 @@ pub struct Subject {
     pub instance: Result<Instance, InputError>,
 }
 
+/// Every file that `subjects`, read from `file`, may have come from. None may be overwritten.
+pub fn inputs(registry: &Registry, file: &Path, subjects: &[Subject]) -> Vec<PathBuf> {
+    let mut inputs = registry.parts_of(file);
+    inputs.push(file.to_owned());
+    for subject in subjects {
+        match &subject.instance {
+            Ok(instance) => inputs.extend_from_slice(instance.companions()),
+            Err(error) => inputs.push(error.file.clone().into()),
+        }
+    }
+    inputs.sort();
+    inputs.dedup();
+    inputs
+}
+
 pub struct Loaded {
     /// The subjects of each suite of the experiment.
     pub suites: Vec<Vec<Subject>>,
+    /// The files that were read, companions included.
     pub files: Vec<PathBuf>,
     /// How many files were no instances.
     pub passed_over: usize,
@@ -114,13 +130,9 @@ pub fn load(registry: &Registry, experiment: &Experiment) -> Result<Loaded, Stri
         let read: Vec<_> =
             files.par_iter().map(|(file, found_in)| loader.file(file, *found_in)).collect();
         loaded.passed_over += read.iter().filter(|subjects| subjects.is_none()).count();
-        loaded.files.extend(
-            files
-                .into_iter()
-                .zip(&read)
-                .filter(|(_, read)| read.is_some())
-                .map(|((file, _), _)| file),
-        );
+        for ((file, _), subjects) in files.iter().zip(&read) {
+            loaded.files.extend(subjects.iter().flat_map(|it| inputs(registry, file, it)));
+        }
         let subjects: Vec<Subject> = read.into_iter().flatten().flatten().collect();
         require_known_options(registry, &suite.selection.options, subjects.iter())
             .map_err(|cause| suite.blame(cause))?;
