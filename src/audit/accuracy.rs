@@ -17,6 +17,7 @@ pub struct Pair {
 
 /// The states that lie near one point of the plane of h* and h.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredBin", into = "StoredBin")]
 pub struct Bin {
     /// The mean h* of the states.
     pub h_star: f64,
@@ -25,6 +26,21 @@ pub struct Bin {
     pub states: u64,
     /// Violations never share a bin with other states.
     pub is_violation: bool,
+}
+
+/// A list and not an object, because a results folder holds thousands.
+type StoredBin = (f64, f64, u64, u8);
+
+impl From<StoredBin> for Bin {
+    fn from((h_star, h, states, is_violation): StoredBin) -> Self {
+        Self { h_star, h, states, is_violation: is_violation != 0 }
+    }
+}
+
+impl From<Bin> for StoredBin {
+    fn from(bin: Bin) -> Self {
+        (bin.h_star, bin.h, bin.states, bin.is_violation.into())
+    }
 }
 
 /// The mean of h / h* over the states with 0 < h* and a finite h.

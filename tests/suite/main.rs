@@ -1,8 +1,15 @@
 //! Tests through the real binary and the public API. They share one executable, which links once.
 
+mod audit;
+mod commands;
 mod endgame;
+mod engine;
 mod graph;
 mod maze3d;
+mod programs;
+mod report;
+mod results_folder;
+mod run;
 mod support;
 mod tiles;
 

@@ -207,3 +207,23 @@ impl Ran {
         serde_json::from_str(&self.stdout).unwrap()
     }
 }
+
+/// Polls for something that another process will do, and fails if it never happens.
+#[track_caller]
+pub fn wait_until(has_happened: impl Fn() -> bool) {
+    for _ in 0..6000 {
+        if has_happened() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    panic!("it never happened");
+}
+
+/// The rows without the columns that differ from run to run.
+pub fn repeatable(mut rows: Vec<Row>) -> Vec<Row> {
+    for row in &mut rows {
+        row.retain(|column, _| !column.ends_with("_seconds") && !column.ends_with("_bytes"));
+    }
+    rows
+}

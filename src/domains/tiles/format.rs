@@ -21,6 +21,8 @@ pub fn resembles(source: &Source) -> bool {
             first_lines.get(position).and_then(|it| it.as_ref().ok()).map(Vec::len)
         };
         match length(0) {
+            // Two kinds of separator mean fields, which a board does not have.
+            _ if first.text.contains(',') && first.text.contains(';') => false,
             Some(9 | 10 | 16 | 17) => true,
             // A first row with no repeated tile, which other boards of numbers seldom have.
             Some(3 | 4) => {

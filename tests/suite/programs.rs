@@ -1,0 +1,141 @@
+//! Heuristics from outside the domain: programs in Python, and functions over the JSON views.
+
+use searchlab::Limits;
+use searchlab::catalog::{HeuristicInfo, Options, Status};
+use searchlab::input::Source;
+use searchlab::search::Claim;
+use serde_json::{Value, json};
+
+use crate::support::Lab;
+
+const BOARD: &str = "8 0 6 5 4 7 2 3 1";
+
+fn lab_with(program: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write("board.txt", BOARD).write(
+        "h.py",
+        format!("import json, os, subprocess, sys, time\nsys.stdin.readline()\n{program}"),
+    );
+    lab
+}
+
+#[test]
+fn a_function_can_join_a_built_in_domain() {
+    let solve = |function: fn(&Value, &Value) -> f64| {
+        let registry = searchlab::domains::registry()
+            .with_heuristic("tiles", HeuristicInfo::outside("mine", Claim::Admissible, function));
+        let levels = registry.unwrap().read(
+            "tiles",
+            &Source::from_text("board", "1 2 0 3 4 5 6 7 8"),
+            &Options::default(),
+        );
+        levels
+            .unwrap()
+            .remove(0)
+            .unwrap()
+            .solve(Some("astar"), Some("mine"), &Limits::NONE)
+            .unwrap()
+    };
+    let report =
+        solve(|instance, state| if state["board"] == instance["goal"] { 0.0 } else { 0.5 });
+    assert_eq!((report.steps, report.initial_h), (Some(2), Some(1.into())));
+    assert_eq!(solve(|_, _| f64::NAN).status, Status::Error);
+    assert_eq!(solve(|_, _| panic!("oops")).detail, "panicked: oops");
+}
+
+#[test]
+fn a_program_that_does_not_exist_is_named() {
+    lab_with("")
+        .run("audit board.txt --command 'no-such-program $HOME'")
+        .exits(2)
+        .says("cannot start `no-such-program $HOME`");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_example_is_manhattan_distance() {
+    let lab = lab_with("");
+    lab.copy("examples/manhattan.py", "mine.py");
+    lab.run("audit board.txt --heuristic manhattan --command 'python3 mine.py'")
+        .exits(0)
+        .says("manhattan equals python3 mine.py");
+    for strategy in ["greedy", "astar"] {
+        let solve = |guide: &str| {
+            lab.run(&format!("solve board.txt --strategy {strategy} {guide}")).exits(0).stdout
+        };
+        assert_eq!(solve("--command 'python3 mine.py'"), solve("--heuristic manhattan"));
+    }
+    lab.write(
+        "experiment.toml",
+        "format = 1\n[[heuristic]]\nname = 'mine'\ncommand = 'python3 mine.py'\n",
+    );
+    lab.run("run . --strategy astar --heuristic mine").exits(0);
+    assert_eq!(lab.rows("results/runs.csv")[0]["cost"], "31");
+    // The program may have changed, so its rows are never reused.
+    lab.run("run . --strategy astar --heuristic mine").exits(0).says("1 result whose");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn one_planted_fault_is_found_in_a_program_that_never_flushes() {
+    let lab = lab_with(
+        "print('\\n'.join('26.5' if '[2,7,0,5,4,3,8,1,6]' in line else '1e-7' for line in sys.stdin.readlines()))",
+    );
+    let found = lab.run("audit board.txt --command 'python3 h.py' --format json").exits(1).json();
+    assert_eq!(
+        [&found["states"], &found["violations"], &found["witness"]["cost"]],
+        [181_440, 1, 26]
+    );
+    assert_eq!(
+        (&found["witness"]["state"]["board"], &found["worst_excess"]),
+        (&json!([2, 7, 0, 5, 4, 3, 8, 1, 6]), &json!(0.5))
+    );
+    lab.run("solve board.txt --command 'python3 h.py' --time-limit 1s").exits(1).says("must flush");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_broken_program_gets_an_error_with_the_state() {
+    for (program, message) in [
+        ("1 / 0", "ZeroDivisionError"),
+        (
+            "for line in sys.stdin: print('many', flush=True)",
+            "printed `many`, which is not a number",
+        ),
+        ("for line in sys.stdin: print(-1, flush=True)", "negative value -1"),
+        ("for line in sys.stdin: print('nan', flush=True)", "not a number"),
+        ("while True: print('9x', end='')", "not a number"),
+    ] {
+        let lab = lab_with(program);
+        lab.run("audit board.txt --command 'python3 h.py'")
+            .exits(2)
+            .says(message)
+            .says("[8,0,6,5,4,7,2,3,1]");
+        lab.run("solve board.txt --command 'python3 h.py'").exits(1).says(message);
+    }
+    lab_with("print(0)\nfor line in sys.stdin: print(0)")
+        .run("audit board.txt --command 'python3 h.py'")
+        .exits(2)
+        .says("more lines");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs python3"]
+fn a_hung_program_leaves_no_process_behind() {
+    let lab = lab_with(
+        "child = subprocess.Popen(['sleep', '60'])\nopen('ids', 'w').write(f'{os.getpid()} {child.pid}')\ntime.sleep(60)",
+    );
+    lab.write("map.csv", "start,A\ngoal,B\nfrom,to\nA,B")
+        .run("audit map.csv --command 'python3 h.py' --time-limit 2s")
+        .exits(2)
+        .says("was silent");
+    for id in lab.text("ids").split(' ') {
+        // An orphan that nobody has reaped yet is a zombie, and runs no more.
+        let is_gone = || {
+            std::fs::read_to_string(format!("/proc/{id}/stat"))
+                .map_or(true, |stat| stat.contains(") Z "))
+        };
+        crate::support::wait_until(is_gone);
+    }
+}
