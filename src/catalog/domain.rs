@@ -53,6 +53,8 @@ pub struct DomainInfo {
     pub options: Vec<OptionInfo>,
     /// The names of its answer formats, if it has more than one.
     pub formats: &'static [&'static str],
+    /// Whether an answer can take several lines. Those of several levels then get headings.
+    pub has_long_answers: bool,
     /// The names of the other tools' formats that its instances can be exported in.
     pub exports: &'static [&'static str],
     /// Its strategies.
@@ -84,6 +86,7 @@ impl DomainInfo {
             less_is_better: true,
             options: Vec::new(),
             formats: &[],
+            has_long_answers: false,
             exports: &[],
             strategies: Vec::new(),
             heuristics: Vec::new(),

@@ -38,6 +38,11 @@ pub(crate) trait Kind: Send + Sync {
 
     fn replay(&self, answer: &Source) -> Result<Answer, Illegal>;
 
+    /// Writes a run's answer as users get it.
+    fn print(&self, answer: &str, _format: Option<&str>, out: &mut dyn fmt::Write) -> fmt::Result {
+        out.write_str(answer)
+    }
+
     /// The instance in one of its domain's declared export formats, or why it cannot be written so.
     fn export(&self, format: &str) -> Result<String, String> {
         Err(format!("the domain lacks the export format `{format}`"))
@@ -124,6 +129,18 @@ impl Instance {
     /// Replays an answer in the domain's own format by the domain's rules.
     pub fn replay(&self, answer: &Source) -> Result<Answer, Illegal> {
         self.kind.replay(answer)
+    }
+
+    /// A [`RunReport::answer`] as `solve` prints it, in one of [`DomainInfo::formats`] or the
+    /// default. The text is produced as it is written, and may be far larger than memory.
+    pub fn printed<'a>(&'a self, answer: &'a str, format: Option<&'a str>) -> impl fmt::Display {
+        struct Printed<'a>(&'a dyn Kind, &'a str, Option<&'a str>);
+        impl fmt::Display for Printed<'_> {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.print(self.1, self.2, formatter)
+            }
+        }
+        Printed(self.kind.as_ref(), answer, format)
     }
 
     /// The instance for another tool, in one of [`DomainInfo::exports`]. `None` picks the first.

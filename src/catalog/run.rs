@@ -123,7 +123,8 @@ pub struct RunReport {
     pub status: Status,
     /// Why, or anything else worth knowing.
     pub detail: String,
-    /// The answer in the domain's own format, if the status is definite.
+    /// The answer in the domain's own format, if the status is definite. Where that would be huge,
+    /// it is a compact form, which [`Instance::printed`](super::Instance::printed) unfolds.
     pub answer: Option<String>,
     /// The replayed cost of the answer.
     pub cost: Option<Decimal>,

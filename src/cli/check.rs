@@ -7,11 +7,12 @@ use serde::Serialize;
 
 use super::console::{self, Exit, Failure, Output};
 use super::flags::{Format, InstanceFlags, LimitFlags, read_source};
+use super::sections;
 use crate::catalog::Registry;
 use crate::catalog::check::{Judgement, Verdict, judge};
 use crate::harness::cells::or_empty;
 use crate::harness::experiment::DEFAULT_LIMITS;
-use crate::input::Source;
+use crate::harness::load::Subject;
 use crate::meter::units::counted;
 
 /// Replay an answer: is it legal, rightly costed and optimal?
@@ -22,7 +23,8 @@ use crate::meter::units::counted;
 pub struct Check {
     /// The instance file
     path: PathBuf,
-    /// The file with the answer, or - for standard input. For several levels, a line for each
+    /// The file with the answer, or - for standard input. For several levels, a line for each, or
+    /// a section under `# level N`
     answer: PathBuf,
     /// Fail an answer that is worse than the optimum
     #[arg(long)]
@@ -56,7 +58,8 @@ impl Check {
             .iter()
             .map(|subject| subject.instance.clone())
             .collect::<Result<Vec<_>, _>>()?;
-        let answers = split(read_source(&self.answer)?, instances.len())?;
+        let levels: Vec<usize> = subjects.iter().map(Subject::level).collect();
+        let answers = sections::split(read_source(&self.answer)?, &levels)?;
         let limits = self.limits.limits().or(DEFAULT_LIMITS);
         let (mut output, mut worst) = (Output::standard(), Exit::Definite);
         for ((subject, instance), answer) in subjects.iter().zip(&instances).zip(&answers) {
@@ -91,23 +94,6 @@ impl Check {
             _ => Exit::Definite,
         }
     }
-}
-
-/// One answer for each of `count` levels.
-fn split(answer: Source, count: usize) -> Result<Vec<Source>, Failure> {
-    if count == 1 {
-        return Ok(vec![answer]);
-    }
-    let lines: Vec<Source> =
-        answer.content_lines().map(|line| Source::from_text(answer.name(), line.text)).collect();
-    if lines.len() != count {
-        let cause = format!(
-            "it has {} for {count} levels; choose the levels with --level",
-            counted(lines.len(), "line")
-        );
-        return Err(answer.error(cause).into());
-    }
-    Ok(lines)
 }
 
 fn describe(judgement: &Judgement) -> String {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -101,13 +101,31 @@ impl Output {
             .map_err(|error| self.failure(&error))
     }
 
+    /// Writes text as it is produced, so that it need not fit in memory.
+    pub fn stream(&mut self, text: impl Display) -> Result<(), Failure> {
+        self.buffered(|buffer| write!(buffer, "{text}"))
+    }
+
     /// The stream itself, for writers that do their own formatting.
     pub fn into_stream(self) -> Box<dyn Write> {
         self.writer
     }
 
     pub fn json_line(&mut self, value: &impl serde::Serialize) -> Result<(), Failure> {
-        self.write(&(serde_json::to_string(value).map_err(|error| error.to_string())? + "\n"))
+        self.buffered(|buffer| {
+            serde_json::to_writer(&mut *buffer, value)?;
+            buffer.write_all(b"\n")
+        })
+    }
+
+    fn buffered(
+        &mut self,
+        write: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let mut buffer = BufWriter::with_capacity(1 << 16, &mut *self.writer as &mut dyn Write);
+        let written = write(&mut buffer).and_then(|()| buffer.flush());
+        drop(buffer);
+        written.map_err(|error| self.failure(&error))
     }
 
     fn failure(&self, error: &io::Error) -> Failure {

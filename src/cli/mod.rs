@@ -13,6 +13,7 @@ mod list;
 mod publish;
 mod report;
 mod run;
+mod sections;
 mod solve;
 
 use std::process::ExitCode;

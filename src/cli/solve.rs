@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::console::{self, Exit, Failure, Output};
 use super::flags::{CommandFlag, InstanceFlags, LimitFlags};
+use super::sections;
 use crate::catalog::{Choice, Frame, Instance, Registry, RunReport, RunRequest};
 use crate::harness::load;
 use crate::harness::record::{InstanceKey, Record, RunKey, WithAnswer};
@@ -54,10 +55,11 @@ impl Solve {
         let subjects = self.instances.read(registry, &self.path)?;
         let mut inputs = load::inputs(registry, &self.path, &subjects);
         inputs.extend(self.command.inputs());
-        let mut tasks = Vec::new();
+        let (mut tasks, has_several) = (Vec::new(), subjects.len() > 1);
         for subject in subjects {
+            let level = has_several.then(|| subject.level());
             let task = match subject.instance {
-                Ok(instance) => Ok(self.resolve(instance)?),
+                Ok(instance) => Ok(self.resolve(instance, level)?),
                 Err(error) => Err(error),
             };
             tasks.push((subject.key, task));
@@ -92,7 +94,7 @@ impl Solve {
         self.format.eq_ignore_ascii_case("json")
     }
 
-    fn resolve(&self, mut instance: Instance) -> Result<Task, String> {
+    fn resolve(&self, mut instance: Instance, level: Option<usize>) -> Result<Task, String> {
         let command = self.command.heuristic(&self.limits);
         let heuristic = command.as_ref().map(|it| it.name.clone()).or(self.heuristic.clone());
         command.into_iter().for_each(|command| instance.add_heuristic(command));
@@ -109,7 +111,8 @@ impl Solve {
                 ["text", "json"].into_iter().chain(own),
             ));
         }
-        Ok(Task { instance, choice, format })
+        let heading = level.filter(|_| instance.domain().has_long_answers).map(sections::heading);
+        Ok(Task { instance, choice, format, heading })
     }
 
     fn solve(
@@ -119,7 +122,7 @@ impl Solve {
         limits: &Limits,
         output: &mut Output,
     ) -> Result<Exit, Failure> {
-        let Task { instance, choice: Choice { strategy, heuristic }, format } = task;
+        let Task { instance, choice: Choice { strategy, heuristic }, format, heading } = task;
         instance.warnings().iter().for_each(console::warn);
         let prepared = instance.prepare(heuristic.as_ref(), limits);
         prepared.warnings.iter().for_each(console::warn);
@@ -140,13 +143,17 @@ impl Solve {
             repeat: Some(1),
         };
         let summary = summary(&key, &report);
+        let answer = report.answer.as_deref().map(|answer| instance.printed(answer, *format));
         if self.is_json() {
-            output.json_line(&WithAnswer(
-                &Record::new(key, instance.hash(), &report),
-                report.answer.as_deref(),
-            ))?;
-        } else {
-            output.write(report.answer.as_deref().unwrap_or_default())?;
+            let record = Record::new(key, instance.hash(), &report);
+            match answer {
+                Some(answer) => {
+                    output.json_line(&WithAnswer(&record, Some(format_args!("{answer}"))))?
+                }
+                None => output.json_line(&WithAnswer(&record, None))?,
+            }
+        } else if let Some(answer) = answer {
+            output.stream(format_args!("{}{answer}", heading.as_deref().unwrap_or_default()))?;
         }
         console::tell(summary);
         Ok(match report.status {
@@ -161,6 +168,8 @@ struct Task {
     instance: Instance,
     choice: Choice,
     format: Option<&'static str>,
+    /// What tells its answer from those of the other levels.
+    heading: Option<String>,
 }
 
 fn summary(key: &RunKey, report: &RunReport) -> String {

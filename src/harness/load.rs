@@ -19,6 +19,13 @@ pub struct Subject {
     pub instance: Result<Instance, InputError>,
 }
 
+impl Subject {
+    /// Its position in its file, from 1.
+    pub fn level(&self) -> usize {
+        self.key.instance.rsplit_once('#').and_then(|(_, level)| level.parse().ok()).unwrap_or(1)
+    }
+}
+
 /// Every file that `subjects`, read from `file`, may have come from. None may be overwritten.
 pub fn inputs(registry: &Registry, file: &Path, subjects: &[Subject]) -> Vec<PathBuf> {
     let mut inputs = registry.parts_of(file);

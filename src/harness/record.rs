@@ -289,7 +289,7 @@ impl<'a, I: Iterator<Item = (&'a str, &'a str)>> Cells<I> {
 }
 
 /// A record as one JSON object, with the answer: numbers as numbers, and null for empty.
-pub struct WithAnswer<'a>(pub &'a Record, pub Option<&'a str>);
+pub struct WithAnswer<'a>(pub &'a Record, pub Option<std::fmt::Arguments<'a>>);
 
 impl Serialize for WithAnswer<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

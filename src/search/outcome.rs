@@ -10,6 +10,13 @@ use crate::meter::{Counters, Meter, Stop, Usage};
 pub enum Outcome<P: Problem> {
     /// A goal was reached.
     Solved(Solution<P>),
+    /// A domain's own strategy reached a goal without going through the problem's states.
+    Written {
+        /// The answer, in a format that the domain replays.
+        answer: String,
+        /// What the strategy says that it costs.
+        cost: P::Cost,
+    },
     /// No goal can be reached: a complete search, or the problem itself, proved it.
     Unsolvable,
     /// An incomplete search ended without a goal, for this reason. A solution may still exist.
@@ -61,6 +68,7 @@ impl<P: Problem> fmt::Debug for Outcome<P> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Solved(solution) => write!(formatter, "Solved({solution:?})"),
+            Self::Written { cost, .. } => write!(formatter, "Written {{ cost: {cost:?} }}"),
             Self::Unsolvable => write!(formatter, "Unsolvable"),
             Self::GaveUp(reason) => write!(formatter, "GaveUp({reason:?})"),
             Self::Stopped(stop) => write!(formatter, "Stopped({stop:?})"),

@@ -95,6 +95,10 @@ impl<P: PathPuzzle> Kind for PathKind<P> {
         self.0.replay(answer)
     }
 
+    fn print(&self, answer: &str, format: Option<&str>, out: &mut dyn fmt::Write) -> fmt::Result {
+        self.0.print_answer(answer, format, out)
+    }
+
     fn export(&self, format: &str) -> Result<String, String> {
         self.0.export(format)
     }

@@ -80,6 +80,26 @@ pub trait PathPuzzle: Problem + Send + Sync + Sized + 'static {
         plan_line::write(plan, context.expanded)
     }
 
+    /// Writes an answer as users get it. A domain whose answers are too large to hold gives a
+    /// compact form in [`PathPuzzle::write_answer`], which is replayed, and unfolds it here.
+    fn print_answer(
+        &self,
+        answer: &str,
+        _format: Option<&str>,
+        out: &mut dyn fmt::Write,
+    ) -> fmt::Result {
+        out.write_str(answer)
+    }
+
+    /// Calls `show(action, cost so far, picture)` for the start and each step of an
+    /// [`Outcome::Written`](crate::search::Outcome::Written) answer.
+    fn draw_answer(
+        &self,
+        _answer: &str,
+        _show: &mut dyn FnMut(Option<String>, Self::Cost, String),
+    ) {
+    }
+
     /// Replays an answer by the rules.
     fn replay(&self, answer: &Source) -> Result<Answer, Illegal> {
         plan_line::replay_by_successors(self, answer)

@@ -40,13 +40,16 @@ impl<P: PathPuzzle> Solver for PathSolver<P> {
         };
         let context = AnswerContext { expanded: counters.expanded, format: request.format };
         let report = match &outcome {
-            Outcome::Solved(solution) => self.replayed(solution, context),
+            Outcome::Solved(solution) => {
+                self.replayed(self.puzzle.write_answer(Some(solution), context), solution.cost())
+            }
+            Outcome::Written { answer, cost } => self.replayed(answer.clone(), *cost),
             Outcome::Unsolvable => self.unsolvable(context),
             Outcome::GaveUp(reason) => RunReport::bare(Status::GaveUp, reason.clone()),
             Outcome::Stopped(stop) => RunReport::stopped(stop, &request.limits),
         };
-        if let (Outcome::Solved(solution), Some(show)) = (&outcome, request.show) {
-            self.frames(solution).for_each(show);
+        if let Some(show) = request.show {
+            self.draw(&outcome, show);
         }
         let keeps_a_table = strategy.is_some_and(|strategy| strategy != Strategy::IdaStar);
         RunReport {
@@ -106,10 +109,9 @@ impl<P: PathPuzzle> PathSolver<P> {
         }
     }
 
-    /// Replays the very text that the user gets.
-    fn replayed(&self, solution: &Solution<P>, context: AnswerContext<'_>) -> RunReport {
-        let text = self.puzzle.write_answer(Some(solution), context);
-        let found = solution.cost().printed();
+    /// Replays the very text that the report holds.
+    fn replayed(&self, text: String, cost: P::Cost) -> RunReport {
+        let found = cost.printed();
         let fault = match self.puzzle.replay(&Source::from_text("the answer", &text)) {
             Ok(Answer::Solution { cost, steps, claimed_cost })
                 if cost == found && claimed_cost.is_none_or(|claimed| claimed == cost) =>
@@ -135,6 +137,20 @@ impl<P: PathPuzzle> PathSolver<P> {
         let why = self.puzzle.why_unsolvable().unwrap_or_else(|| "no goal can be reached".into());
         let answer = Some(self.puzzle.write_answer(None, context));
         RunReport { answer, ..RunReport::bare(Status::Unsolvable, why) }
+    }
+
+    fn draw(&self, outcome: &Outcome<P>, show: &dyn Fn(Frame)) {
+        match outcome {
+            Outcome::Solved(solution) => self.frames(solution).for_each(show),
+            Outcome::Written { answer, .. } => {
+                let mut step = 0;
+                self.puzzle.draw_answer(answer, &mut |action, cost, picture| {
+                    show(Frame { step, action, cost: cost.printed(), picture });
+                    step += 1;
+                });
+            }
+            _ => {}
+        }
     }
 
     fn frames<'a>(&'a self, solution: &'a Solution<P>) -> impl Iterator<Item = Frame> {
