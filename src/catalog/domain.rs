@@ -55,6 +55,8 @@ pub struct DomainInfo {
     pub formats: &'static [&'static str],
     /// Whether an answer can take several lines. Those of several levels then get headings.
     pub has_long_answers: bool,
+    /// The formats of which that is true, where it is not of the default.
+    pub long_formats: &'static [&'static str],
     /// The names of the other tools' formats that its instances can be exported in.
     pub exports: &'static [&'static str],
     /// Its strategies.
@@ -87,6 +89,7 @@ impl DomainInfo {
             options: Vec::new(),
             formats: &[],
             has_long_answers: false,
+            long_formats: &[],
             exports: &[],
             strategies: Vec::new(),
             heuristics: Vec::new(),

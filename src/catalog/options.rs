@@ -14,12 +14,20 @@ pub struct OptionInfo {
     pub name: &'static str,
     /// Its values and its default, in one line.
     pub summary: &'static str,
+    stated_default: Option<&'static str>,
 }
 
 impl OptionInfo {
     /// An option called `name`.
     pub const fn new(name: &'static str, summary: &'static str) -> Self {
-        Self { name, summary }
+        Self { name, summary, stated_default: None }
+    }
+
+    /// The same option, for a choice of words that changes what results mean. Every result then
+    /// states its value, in lower case, which is `default` unless the user sets another.
+    #[must_use]
+    pub const fn always_stated(self, default: &'static str) -> Self {
+        Self { stated_default: Some(default), ..self }
     }
 }
 
@@ -66,6 +74,16 @@ impl Options {
         let mut kept = self.clone();
         kept.0.retain(|key, _| declared.iter().any(|option| option.name == key));
         kept
+    }
+
+    /// These options, with a value for each of `declared` that results always state.
+    pub(crate) fn with_stated_defaults(mut self, declared: &[OptionInfo]) -> Self {
+        for option in declared {
+            if let Some(default) = option.stated_default {
+                self.0.entry(option.name.into()).or_insert(default.into()).make_ascii_lowercase();
+            }
+        }
+        self
     }
 
     /// Fails on the first key that is not among `declared`.

@@ -41,6 +41,8 @@ pub struct Check {
 struct Line<'a> {
     domain: &'a str,
     instance: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    options: &'a str,
     passed: bool,
     #[serde(flatten)]
     judgement: &'a Judgement,
@@ -72,10 +74,13 @@ impl Check {
                 Format::Json => output.json_line(&Line {
                     domain,
                     instance: name,
+                    options: &subject.key.options,
                     passed: exit == Exit::Definite,
                     judgement: &judgement,
                 }),
-                Format::Text => output.write(&format!("{name}: {}\n", describe(&judgement))),
+                Format::Text => {
+                    output.write(&format!("{}: {}\n", subject.key.label(), describe(&judgement)))
+                }
             };
             // The exit code is the verdict, whether or not anyone reads the text.
             written.or_else(|failure| {

@@ -26,6 +26,10 @@ pub fn split(answer: Source, levels: &[usize]) -> Result<Vec<Source>, InputError
         return Ok(vec![answer]);
     }
     let lines: Vec<Source> = answer.content_lines().map(|line| part(line.text)).collect();
+    // An empty line can be the answer to a level that is solved at the start.
+    if lines.len() < levels.len() && answer.lines().count() == levels.len() {
+        return Ok(answer.lines().map(|line| part(line.text)).collect());
+    }
     if lines.len() != levels.len() {
         return Err(answer.error(format!(
             "it has {} for {} levels; put `# level N` before each answer, or choose the levels \

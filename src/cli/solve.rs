@@ -111,7 +111,10 @@ impl Solve {
                 ["text", "json"].into_iter().chain(own),
             ));
         }
-        let heading = level.filter(|_| instance.domain().has_long_answers).map(sections::heading);
+        let domain = instance.domain();
+        let is_long =
+            domain.has_long_answers || format.is_some_and(|it| domain.long_formats.contains(&it));
+        let heading = level.filter(|_| is_long).map(sections::heading);
         Ok(Task { instance, choice, format, heading })
     }
 
@@ -185,5 +188,5 @@ fn summary(key: &RunKey, report: &RunReport) -> String {
     let facts: Vec<String> = facts.into_iter().flatten().collect();
     let detail =
         if report.detail.is_empty() { String::new() } else { format!(": {}", report.detail) };
-    format!("{}: {}: {}{detail}", key.subject.instance, key.configuration(), facts.join(", "))
+    format!("{}: {}: {}{detail}", key.subject.label(), key.configuration(), facts.join(", "))
 }

@@ -78,7 +78,7 @@ pub fn subjects(
     key.domain = domain.map(|domain| domain.name).unwrap_or_default().into();
     let read = source.and_then(|source| {
         let domain = domain.map_or_else(|| registry.detect(&source), Ok)?;
-        let options = options.restricted_to(&domain.options);
+        let options = options.restricted_to(&domain.options).with_stated_defaults(&domain.options);
         (key.domain, key.options) = (domain.name.into(), options.to_string());
         let all = registry.read(domain.name, &source, &options)?;
         match levels.map(Positions::last) {
