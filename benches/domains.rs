@@ -16,6 +16,7 @@ const CASES: &[(&str, &[&str])] = &[
         "tiles/fifteen-hard.txt",
         &["astar manhattan", "idastar manhattan", "idastar linear-conflict"],
     ),
+    ("sokoban/random-06.xsb", &["bfs", "ucs", "astar nearest-goal", "astar matching"]),
     ("graph/towns-2000.csv", &["bfs", "ucs", "astar crow"]),
 ];
 

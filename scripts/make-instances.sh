@@ -37,3 +37,8 @@ generate tiles fifteen-hard.txt --seed 4 --size 4 --set moves=56
 generate graph towns-0012.csv --seed 1 --size 12 --set specimen=true
 generate graph towns-0100.csv --seed 2 --size 100 --set specimen=true
 generate graph towns-2000.csv --seed 3 --size 2000 --set specimen=true
+
+generate sokoban random-04.xsb --seed 1 --size 4
+generate sokoban random-06.xsb --seed 3 --size 6
+generate sokoban random-08.xsb --seed 2 --size 8
+generate sokoban random-10.xsb --seed 3 --size 10 --set boxes=8

@@ -3,6 +3,7 @@
 pub mod endgame;
 mod graph;
 mod maze3d;
+mod sokoban;
 mod tiles;
 
 #[cfg(test)]
@@ -17,4 +18,5 @@ pub fn registry() -> Registry {
         .with(maze3d::MazeDomain)
         .with(tiles::TilesDomain)
         .with(graph::GraphDomain)
+        .with(sokoban::SokobanDomain)
 }

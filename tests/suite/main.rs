@@ -10,6 +10,7 @@ mod programs;
 mod report;
 mod results_folder;
 mod run;
+mod sokoban;
 mod support;
 mod tiles;
 

@@ -1,0 +1,71 @@
+//! Run-length encoding, as boards and LURD strings use it.
+
+/// The longest expansion of one board or one answer.
+pub const MOST_CHARACTERS: usize = 10_000_000;
+
+/// Appends `text` to `out` with its counts and bracketed groups expanded.
+pub fn expand(text: impl Iterator<Item = u8>, out: &mut Vec<u8>) -> Result<(), &'static str> {
+    const DANGLING: &str = "a count has nothing after it to repeat";
+    let mut open_groups = Vec::new();
+    let mut count: Option<usize> = None;
+    for byte in text {
+        if byte.is_ascii_digit() {
+            let tens = count.unwrap_or(0).saturating_mul(10);
+            count = Some(tens.saturating_add(usize::from(byte - b'0')));
+            continue;
+        }
+        match (byte, count.take()) {
+            (_, Some(0)) => return Err("a count is zero"),
+            (b')', Some(_)) => return Err(DANGLING),
+            (b')', None) => {
+                let (start, times) =
+                    open_groups.pop().ok_or("a closing bracket has no opening one")?;
+                repeat_tail(out, start, times)?;
+            }
+            (b'(', times) => open_groups.push((out.len(), times.unwrap_or(1))),
+            (_, times) => {
+                out.push(byte);
+                repeat_tail(out, out.len() - 1, times.unwrap_or(1))?;
+            }
+        }
+    }
+    match (count, open_groups.is_empty()) {
+        (Some(_), _) => Err(DANGLING),
+        (None, false) => Err("a bracket is never closed"),
+        (None, true) => Ok(()),
+    }
+}
+
+fn repeat_tail(out: &mut Vec<u8>, start: usize, times: usize) -> Result<(), &'static str> {
+    let end = (out.len() - start).saturating_mul(times).saturating_add(start);
+    if end > MOST_CHARACTERS {
+        return Err("it expands to more than ten million characters");
+    }
+    while out.len() < end {
+        out.extend_from_within(start..out.len().min(start + end - out.len()));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn expanded(text: &str) -> Result<String, &'static str> {
+        let mut out = Vec::new();
+        expand(text.bytes(), &mut out).map(|()| String::from_utf8(out).unwrap())
+    }
+
+    #[test]
+    fn counts_repeat_symbols_and_nested_groups() {
+        assert_eq!(expanded("2(#2-)").unwrap(), "#--#--");
+        assert_eq!(expanded("l3(u2(rD))11d").unwrap(), "lurDrDurDrDurDrDddddddddddd");
+        assert_eq!(expanded("99999999999999999999999()r").unwrap(), "r");
+    }
+
+    #[test]
+    fn the_limit_is_exact() {
+        assert_eq!(expanded("1000(10000#)").unwrap().len(), MOST_CHARACTERS);
+        assert!(expanded("1000(10000#)#").is_err());
+    }
+}
