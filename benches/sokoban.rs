@@ -49,7 +49,7 @@ fn main() {
             let files = names.map(|name| common::shipped(&format!("sokoban/{name}.xsb")));
             measure("own", &files[..4], "moves", "astar");
             measure("own", &files, "pushes", "astar");
-            measure("own", &files, "pushes", "greedy");
+            measure("own", &files, "pushes", "features");
         }
         Data::Public(folder) => {
             let file = |name| [folder.join("sokoban").join(name)];
@@ -59,7 +59,7 @@ fn main() {
             measure("course", &pairs, "moves", "astar");
             measure("Boxoban", &file("boxoban_hard_000.txt"), "pushes", "astar");
             measure("Microban", &file("microban1.xsb"), "pushes", "astar");
-            measure("XSokoban", &file("xsokoban.xsb"), "pushes", "greedy");
+            measure("XSokoban", &file("xsokoban.xsb"), "pushes", "features");
         }
     }
 }

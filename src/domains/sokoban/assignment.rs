@@ -36,6 +36,10 @@ impl Distances {
         Ok(Self { table, goal_count })
     }
 
+    pub fn release(self, meter: &mut Meter) {
+        meter.release(self.table);
+    }
+
     /// The distances to the goals, in their reading order.
     #[inline(always)]
     pub fn from(&self, stance: Stance) -> &[u16] {

@@ -57,6 +57,7 @@ impl Matching {
 impl<S: CellSet> Heuristic<Sokoban<S>> for Matching {
     const CLAIM: Claim = Claim::Consistent;
 
+    #[inline(never)]
     fn estimate(&self, game: &Sokoban<S>, state: &State<S>) -> Estimate<u32> {
         if game.has_strays {
             return Estimate::DeadEnd;

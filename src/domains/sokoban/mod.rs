@@ -6,6 +6,7 @@ mod board;
 mod cells;
 mod corral;
 mod course;
+mod features;
 mod floor;
 mod generator;
 mod heuristics;
@@ -20,7 +21,7 @@ mod tests;
 mod xsb;
 
 use crate::catalog::{
-    Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe,
+    Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe, StrategyInfo,
 };
 use crate::input::{InputError, Source};
 use cells::{Large, SMALL_CAPACITY, Small};
@@ -36,6 +37,9 @@ impl Domain for SokobanDomain {
             .option("boxes", "how many boxes (default half the side, and at least 2)")
             .option("walls", "the percentage of inner walls, up to 40 (default 20)");
         let cost = OptionInfo::new("cost", "what to minimise: moves (default) or pushes");
+        let mut info = DomainInfo::path::<Sokoban<Small>>("sokoban", "push every box onto a goal");
+        let summary = "feature-space search: some solution, for levels too hard to solve optimally";
+        info.strategies.push(StrategyInfo::new("features", summary));
         DomainInfo {
             extensions: &["xsb", "sok", "txt", "init"],
             part_extensions: course::EXTENSIONS,
@@ -44,7 +48,7 @@ impl Domain for SokobanDomain {
             formats: &["states", "lurd"],
             long_formats: &["states"],
             generator: Some(generator),
-            ..DomainInfo::path::<Sokoban<Small>>("sokoban", "push every box onto a goal")
+            ..info
         }
     }
 

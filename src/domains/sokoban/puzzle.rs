@@ -4,13 +4,14 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::answer;
 use super::cells::CellSet;
 use super::heuristics::{GreedyMatching, Matching, NearestGoal};
 use super::rules::{Push, Sokoban, State};
-use crate::catalog::{Answer, AnswerContext, Entry, Illegal, PathPuzzle, plan_line};
+use super::{answer, features};
+use crate::catalog::{Answer, AnswerContext, Entry, Illegal, PathPuzzle, StrategySpec, plan_line};
 use crate::input::Source;
-use crate::search::{Problem, Solution};
+use crate::meter::Limits;
+use crate::search::{Problem, SearchResult, Solution};
 
 impl<S: CellSet> PathPuzzle for Sokoban<S> {
     fn heuristics() -> Vec<Entry<Self>> {
@@ -33,6 +34,10 @@ impl<S: CellSet> PathPuzzle for Sokoban<S> {
 
     fn default_heuristic(&self) -> Option<&str> {
         Some("matching")
+    }
+
+    fn own_search(&self, strategy: &StrategySpec, limits: &Limits) -> Option<SearchResult<Self>> {
+        (strategy.name() == "features").then(|| features::search(self, limits))
     }
 
     fn write(&self, start: &State<S>, out: &mut dyn fmt::Write) -> fmt::Result {

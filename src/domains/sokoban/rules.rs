@@ -124,6 +124,7 @@ impl<S: CellSet> Problem for Sokoban<S> {
 
     /// Leaves out pushes onto dead cells and into freeze deadlocks, and for [`Metric::Pushes`] all
     /// but those of a PI-corral. Every state keeps its least cost to go.
+    #[inline(never)]
     fn successors(&self, state: &State<S>, mut visit: impl FnMut(Push, State<S>, u32)) {
         let (layout, floor) = (&*self.layout, &self.layout.floor);
         let reach = floor.reach(&state.boxes, state.anchor);

@@ -31,11 +31,13 @@ struct Visit {
 pub struct Sides {
     visits: Vec<Visit>,
     path: Vec<(Cell, u8)>,
+    root: Cell,
 }
 
 impl Sides {
     /// Surveys the cells that can be reached from `root` round those that are blocked.
     pub fn survey(&mut self, floor: &Floor, root: Cell, is_blocked: impl Fn(Cell) -> bool) {
+        self.root = root;
         let Self { visits, path, .. } = self;
         visits.clear();
         visits.resize(floor.capacity(), Visit::default());
@@ -70,6 +72,11 @@ impl Sides {
     #[inline(always)]
     pub fn has(&self, cell: Cell) -> bool {
         self.visits[usize::from(cell)].order != 0
+    }
+
+    /// Into how many areas a box on `cell` splits the surveyed cells.
+    pub fn count(&self, cell: Cell) -> u32 {
+        self.visits[usize::from(cell)].cut_off.count_ones() + u32::from(cell != self.root)
     }
 
     /// The stance of a box on `cell` with the player on another surveyed cell.

@@ -15,7 +15,9 @@ pub fn resembles(source: &Source) -> bool {
         let has =
             |symbols: &str| lines.iter().any(|line| line.text.contains(|it| symbols.contains(it)));
         let rows: usize = lines.iter().map(|line| line.text.split('|').count()).sum();
-        rows >= 3 && has("@$.pPbB") || has("@+") && has("$")
+        // Other domains draw grids with `#` and `.` too, but not under a roof of walls.
+        let is_roofed = lines[0].text.contains("###") && !lines[0].text.contains('.');
+        rows >= 3 && (has("@$pPbB") || is_roofed && has(".")) || has("@+") && has("$")
     })
 }
 
