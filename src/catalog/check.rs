@@ -128,8 +128,9 @@ pub(crate) fn judge(instance: &Instance, answer: &Source, limits: &Limits) -> Ju
     };
     let worse_by = |best| if instance.domain().less_is_better { cost - best } else { best - cost };
     let excess = judgement.optimal_cost.map(worse_by);
+    let accepts_cost = instance.domain().accepts_cost;
     let verdict = match excess {
-        _ if claimed_cost.is_some_and(|claimed| claimed != cost) => Verdict::WrongCost,
+        _ if claimed_cost.is_some_and(|claimed| !accepts_cost(claimed, cost)) => Verdict::WrongCost,
         Some(excess) if excess > Decimal::ZERO => Verdict::Suboptimal,
         Some(_) => Verdict::Optimal,
         None => Verdict::Legal,

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{HeuristicInfo, Instance, OptionInfo, Options, PathPuzzle, StrategyInfo, path};
-use crate::Random;
 use crate::input::{InputError, Source};
+use crate::{Decimal, Random};
 
 /// The instances of one file, in order. One bad level does not spoil the others.
 pub type Levels = Vec<Result<Instance, InputError>>;
@@ -49,6 +49,9 @@ pub struct DomainInfo {
     pub cost_unit: &'static str,
     /// Whether a lower cost is better.
     pub less_is_better: bool,
+    /// Whether an answer that claims the first cost is right if its true cost is the second.
+    /// The default is equality.
+    pub accepts_cost: fn(Decimal, Decimal) -> bool,
     /// The options of its reader.
     pub options: Vec<OptionInfo>,
     /// The names of its answer formats, if it has more than one.
@@ -86,6 +89,7 @@ impl DomainInfo {
             part_extensions: &[],
             cost_unit: "cost",
             less_is_better: true,
+            accepts_cost: |claimed, cost| claimed == cost,
             options: Vec::new(),
             formats: &[],
             has_long_answers: false,

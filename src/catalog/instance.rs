@@ -20,6 +20,11 @@ pub(crate) trait Kind: Send + Sync {
     /// The instance in one canonical form of its file format.
     fn write(&self, out: &mut dyn fmt::Write) -> fmt::Result;
 
+    /// The text that the instance's hash is taken of.
+    fn write_identity(&self, out: &mut dyn fmt::Write) -> fmt::Result {
+        self.write(out)
+    }
+
     fn heuristics(&self) -> Vec<HeuristicInfo>;
 
     fn default_strategy(&self) -> &str;
@@ -250,7 +255,7 @@ impl Instance {
             }
         }
         let mut hashing = Hashing(Sha256::new());
-        let _ = self.kind.write(&mut hashing);
+        let _ = self.kind.write_identity(&mut hashing);
         hashing.0.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }

@@ -53,6 +53,10 @@ impl<P: PathPuzzle> Kind for PathKind<P> {
         self.0.write(&self.0.initial_state(), out)
     }
 
+    fn write_identity(&self, out: &mut dyn fmt::Write) -> fmt::Result {
+        self.0.write_identity(out)
+    }
+
     fn heuristics(&self) -> Vec<HeuristicInfo> {
         self.entries().into_iter().map(|entry| entry.info).collect()
     }

@@ -57,8 +57,19 @@ pub trait PathPuzzle: Problem + Send + Sync + Sized + 'static {
     /// Where the format cannot express `start`, the text need not be valid.
     fn write(&self, start: &Self::State, out: &mut dyn fmt::Write) -> fmt::Result;
 
+    /// Writes the text that `instance_hash` is taken of. Instances that share a large part, such as
+    /// a map, can write a digest in its place.
+    fn write_identity(&self, out: &mut dyn fmt::Write) -> fmt::Result {
+        self.write(&self.initial_state(), out)
+    }
+
     /// A picture of `state` in plain text.
     fn draw(&self, state: &Self::State) -> String;
+
+    /// A picture of each state of `solution`, for pictures that show what a state has forgotten.
+    fn draw_steps(&self, solution: &Solution<Self>) -> impl Iterator<Item = String> {
+        solution.nodes().iter().map(|node| self.draw(&node.state))
+    }
 
     /// What a plan calls `action` when it is taken in `state`.
     fn action_name(&self, state: &Self::State, action: &Self::Action) -> String;

@@ -156,11 +156,12 @@ impl<P: PathPuzzle> PathSolver<P> {
     fn frames<'a>(&'a self, solution: &'a Solution<P>) -> impl Iterator<Item = Frame> {
         let actions =
             std::iter::once(None).chain(self.puzzle.action_names(solution).into_iter().map(Some));
-        solution.nodes().iter().zip(actions).map(|(node, action)| Frame {
+        let steps = solution.nodes().iter().zip(actions).zip(self.puzzle.draw_steps(solution));
+        steps.map(|((node, action), picture)| Frame {
             step: node.depth,
             action,
             cost: node.path_cost.printed(),
-            picture: self.puzzle.draw(&node.state),
+            picture,
         })
     }
 }
