@@ -19,6 +19,7 @@
 //! ```
 
 pub mod audit;
+mod cache;
 pub mod catalog;
 pub mod cli;
 mod decimal;
