@@ -1,7 +1,9 @@
 //! The built-in domains. Each is a folder, and a line in [`registry`].
 
+mod bricks;
 pub mod endgame;
 mod graph;
+mod grid;
 mod maze3d;
 mod sokoban;
 mod tiles;
@@ -19,4 +21,6 @@ pub fn registry() -> Registry {
         .with(tiles::TilesDomain)
         .with(graph::GraphDomain)
         .with(sokoban::SokobanDomain)
+        .with(bricks::BricksDomain)
+        .with(grid::GridDomain)
 }

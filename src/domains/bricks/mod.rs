@@ -1,0 +1,64 @@
+//! Sliding bricks, such as Klotski: slide bricks until the master brick covers the goal.
+
+mod answer;
+mod board;
+mod format;
+mod generator;
+mod geometry;
+mod goal_states;
+mod heuristics;
+mod mismatch;
+mod packing;
+mod puzzle;
+mod rules;
+
+use crate::catalog::{
+    Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe,
+};
+use crate::input::{InputError, Source};
+use answer::Numbering;
+use geometry::Geometry;
+use packing::{Listed, Packed};
+use rules::{Bricks, Level};
+
+pub struct BricksDomain;
+
+impl Domain for BricksDomain {
+    fn info(&self) -> DomainInfo {
+        let generator = GeneratorInfo::new("the side of the floor inside the walls", 2..=30, 4)
+            .option("empty", "how many cells stay empty (default: the size)")
+            .option("shuffles", "how many random moves are tried (default 1000 times the size)");
+        let numbers = "the brick numbers in answers: file (default), or renumbered after each move";
+        let summary = "slide bricks until the master brick covers the goal, as in Klotski";
+        DomainInfo {
+            cost_unit: "moves",
+            options: vec![OptionInfo::new("numbers", numbers)],
+            generator: Some(generator),
+            ..DomainInfo::path::<Bricks<Packed>>("bricks", summary)
+        }
+    }
+
+    fn resembles(&self, source: &Source) -> bool {
+        format::resembles(source)
+    }
+
+    fn read(&self, source: &Source, options: &Options) -> Result<Levels, InputError> {
+        let numbering = match options.one_of("numbers", &["file", "renumbered"]) {
+            Ok(Some("renumbered")) => Numbering::Renumbered,
+            Ok(_) => Numbering::File,
+            Err(cause) => return Err(source.error(cause)),
+        };
+        let board = format::read(source)?;
+        let geometry = Geometry::of(&board);
+        let level = Level { board, geometry, numbering, is_from_file: source.path().is_some() };
+        let instance = match Packed::new(&level.geometry) {
+            Some(packed) => Instance::path(Bricks::new(level, packed)),
+            None => Instance::path(Bricks::new(level, Listed)),
+        };
+        Ok(vec![Ok(instance)])
+    }
+
+    fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
+        generator::generate(recipe)
+    }
+}

@@ -1,0 +1,78 @@
+//! Distances to the goal on a map without walls.
+
+use super::map::Cell;
+use super::rules::{DIAGONAL, Length, Query, STRAIGHT};
+use crate::search::{Claim, Estimate, Heuristic};
+
+#[inline(always)]
+fn gaps(query: &Query, cell: &Cell) -> (u64, u64) {
+    (cell.x.abs_diff(query.goal.x).into(), cell.y.abs_diff(query.goal.y).into())
+}
+
+/// The exact cost if nothing is in the way: diagonal moves, and straight ones for the rest.
+pub struct Octile;
+
+impl Heuristic<Query> for Octile {
+    const CLAIM: Claim = Claim::Consistent;
+
+    #[inline(always)]
+    fn estimate(&self, query: &Query, cell: &Cell) -> Estimate<Length> {
+        let (dx, dy) = gaps(query, cell);
+        Estimate::Cost(Length(dx.abs_diff(dy) * STRAIGHT + dx.min(dy) * DIAGONAL))
+    }
+}
+
+/// The straight line, rounded down exactly. No move costs less than its own straight line.
+pub struct Euclid;
+
+impl Heuristic<Query> for Euclid {
+    const CLAIM: Claim = Claim::Consistent;
+
+    #[inline(always)]
+    fn estimate(&self, query: &Query, cell: &Cell) -> Estimate<Length> {
+        let (dx, dy) = gaps(query, cell);
+        let square = u128::from(dx * dx + dy * dy) * u128::from(STRAIGHT * STRAIGHT);
+        Estimate::Cost(Length(square.isqrt() as u64))
+    }
+}
+
+/// A specimen: rows plus columns, which charges 2 for a diagonal move.
+pub struct Manhattan;
+
+impl Heuristic<Query> for Manhattan {
+    const CLAIM: Claim = Claim::Inadmissible;
+
+    #[inline(always)]
+    fn estimate(&self, query: &Query, cell: &Cell) -> Estimate<Length> {
+        let (dx, dy) = gaps(query, cell);
+        Estimate::Cost(Length((dx + dy) * STRAIGHT))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::super::generator::{random_map, random_query};
+    use super::*;
+    use crate::Random;
+    use crate::audit::assert_consistent;
+
+    fn query(seed: u64, blocked: usize) -> Query {
+        let random = &mut Random::new(seed);
+        random_query(&Arc::new(random_map(24, blocked, random)), random)
+    }
+
+    #[test]
+    fn octile_and_euclid_are_consistent() {
+        for query in (0..30).map(|seed| query(seed, seed as usize)) {
+            assert!(assert_consistent(&query, &Octile).exhaustive);
+            assert_consistent(&query, &Euclid);
+        }
+    }
+
+    #[test]
+    fn octile_is_exact_without_walls() {
+        assert_eq!(assert_consistent(&query(1, 0), &Octile).mean_ratio, Some(1.0));
+    }
+}

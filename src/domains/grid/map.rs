@@ -1,0 +1,135 @@
+//! A map: which cells are open, and which moves leave each of them.
+
+use std::fmt;
+
+use sha2::{Digest, Sha256};
+
+/// `x` is the column and `y` the row, from the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub x: u16,
+    pub y: u16,
+}
+
+impl Cell {
+    /// A step over the top or left edge wraps round, to a cell that no map has.
+    #[inline(always)]
+    pub fn after(self, step: Step) -> Self {
+        Self { x: self.x.wrapping_add_signed(step.dx), y: self.y.wrapping_add_signed(step.dy) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub dx: i16,
+    pub dy: i16,
+}
+
+impl Step {
+    /// In the order of successors.
+    pub const ALL: [Self; 8] = [
+        Self { dx: 0, dy: -1 },
+        Self { dx: 0, dy: 1 },
+        Self { dx: -1, dy: 0 },
+        Self { dx: 1, dy: 0 },
+        Self { dx: -1, dy: -1 },
+        Self { dx: 1, dy: -1 },
+        Self { dx: -1, dy: 1 },
+        Self { dx: 1, dy: 1 },
+    ];
+
+    #[inline(always)]
+    pub fn is_diagonal(self) -> bool {
+        self.dx != 0 && self.dy != 0
+    }
+
+    pub fn name(self) -> &'static str {
+        self.pick([
+            ["up-left", "up", "up-right"],
+            ["left", "", "right"],
+            ["down-left", "down", "down-right"],
+        ])
+    }
+
+    pub fn compass_point(self) -> &'static str {
+        self.pick([["NW", "N", "NE"], ["W", "", "E"], ["SW", "S", "SE"]])
+    }
+
+    fn pick(self, names: [[&'static str; 3]; 3]) -> &'static str {
+        names[(self.dy + 1) as usize][(self.dx + 1) as usize]
+    }
+}
+
+pub struct Map {
+    pub width: u16,
+    pub height: u16,
+    is_open: Vec<bool>,
+    /// For each cell, a bit for each of [`Step::ALL`] that is legal there.
+    steps: Vec<u8>,
+    /// Stands for the whole map in the hashes of its queries.
+    pub digest: String,
+}
+
+impl Map {
+    /// `is_open` goes row by row.
+    pub fn new(width: u16, height: u16, is_open: Vec<bool>) -> Self {
+        let bytes: Vec<u8> = is_open.iter().map(|&is_open| u8::from(is_open)).collect();
+        let digest = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+        let mut map = Self { width, height, is_open, steps: Vec::new(), digest };
+        map.steps = map.cells().map(|cell| map.legal_steps(cell)).collect();
+        map
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        (0..self.height).flat_map(|y| (0..self.width).map(move |x| Cell { x, y }))
+    }
+
+    #[inline(always)]
+    pub fn cell_count(&self) -> usize {
+        self.is_open.len()
+    }
+
+    #[inline(always)]
+    pub fn index(&self, cell: Cell) -> usize {
+        usize::from(cell.y) * usize::from(self.width) + usize::from(cell.x)
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        cell.x < self.width && cell.y < self.height
+    }
+
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.contains(cell) && self.is_open[self.index(cell)]
+    }
+
+    /// A bit for each of [`Step::ALL`] that is legal at `cell`.
+    #[inline(always)]
+    pub fn steps(&self, cell: Cell) -> u8 {
+        self.steps[self.index(cell)]
+    }
+
+    pub fn letter(&self, cell: Cell) -> char {
+        if self.is_open(cell) { '.' } else { '@' }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = String> {
+        (0..self.height).map(|y| (0..self.width).map(|x| self.letter(Cell { x, y })).collect())
+    }
+
+    fn legal_steps(&self, from: Cell) -> u8 {
+        let is_legal = |step| {
+            let to = from.after(step);
+            let corners = [Cell { x: to.x, ..from }, Cell { y: to.y, ..from }];
+            self.is_open(to) && corners.into_iter().all(|corner| self.is_open(corner))
+        };
+        Step::ALL.into_iter().zip(0..).map(|(step, bit)| u8::from(is_legal(step)) << bit).sum()
+    }
+}
+
+/// The `.map` format.
+impl fmt::Display for Map {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(formatter, "type octile\nheight {}\nwidth {}\nmap", self.height, self.width)?;
+        self.rows().try_for_each(|row| writeln!(formatter, "{row}"))
+    }
+}

@@ -1,0 +1,80 @@
+//! Grid maps in the catalog: heuristics by name, pictures and JSON views.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde_json::{Value, json};
+
+use super::heuristics::{Euclid, Manhattan, Octile};
+use super::map::{Cell, Step};
+use super::rules::Query;
+use super::{checker, scenario};
+use crate::catalog::{Answer, Entry, Illegal, PathPuzzle};
+use crate::input::Source;
+
+/// A picture shows at most this much of the map.
+const WINDOW_WIDTH: u16 = 72;
+const WINDOW_HEIGHT: u16 = 32;
+
+fn window(centre: u16, length: u16, side: u16) -> Range<u16> {
+    let first = centre.saturating_sub(length / 2).min(side.saturating_sub(length));
+    first..side.min(first + length)
+}
+
+impl PathPuzzle for Query {
+    fn heuristics() -> Vec<Entry<Self>> {
+        vec![
+            Entry::new("octile", "the exact length on a map without walls", |_| Octile),
+            Entry::new("euclid", "the straight line", |_| Euclid),
+            Entry::new("manhattan", "rows plus columns, although a diagonal is shorter", |_| {
+                Manhattan
+            }),
+        ]
+    }
+
+    fn write(&self, &start: &Cell, out: &mut dyn fmt::Write) -> fmt::Result {
+        scenario::write(&self.map, &[Self { start, ..self.clone() }], out)
+    }
+
+    fn write_identity(&self, out: &mut dyn fmt::Write) -> fmt::Result {
+        let Self { map, start, goal } = self;
+        write!(out, "{} {} {} ", map.digest, map.width, map.height)?;
+        writeln!(out, "{} {} {} {}", start.x, start.y, goal.x, goal.y)
+    }
+
+    fn draw(&self, &here: &Cell) -> String {
+        let symbol = |cell| match cell {
+            _ if cell == here => 'A',
+            _ if cell == self.goal => '*',
+            _ => self.map.letter(cell),
+        };
+        let row = |y| {
+            let columns = window(here.x, WINDOW_WIDTH, self.map.width);
+            columns.map(move |x| symbol(Cell { x, y })).chain(['\n'])
+        };
+        let picture: String =
+            window(here.y, WINDOW_HEIGHT, self.map.height).flat_map(row).collect();
+        let Cell { x, y } = self.goal;
+        format!("{picture}A is at ({}, {}), and the goal * at ({x}, {y}).\n", here.x, here.y)
+    }
+
+    fn action_name(&self, _: &Cell, step: &Step) -> String {
+        step.name().into()
+    }
+
+    fn view_instance(&self) -> Value {
+        let Self { map, start, goal } = self;
+        json!({
+            "width": map.width, "height": map.height, "rows": map.rows().collect::<Vec<_>>(),
+            "start": self.view_state(start), "goal": self.view_state(goal),
+        })
+    }
+
+    fn view_state(&self, cell: &Cell) -> Value {
+        json!({"x": cell.x, "y": cell.y})
+    }
+
+    fn replay(&self, answer: &Source) -> Result<Answer, Illegal> {
+        checker::replay(self, answer)
+    }
+}
