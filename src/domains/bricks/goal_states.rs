@@ -3,11 +3,6 @@
 use super::geometry::{Brick, Geometry, MASTER_SHAPE};
 use crate::meter::{Meter, Stop};
 
-/// Raise it when the rows change, so that lists in the cache are built anew.
-pub const VERSION: u32 = 1;
-/// Rows are padded to a multiple of this, so that they compare in vector registers.
-pub const LANES: usize = 16;
-
 /// A label is a byte.
 const MOST_BRICKS: usize = 255;
 const MOST_STATES: usize = 1_000_000;
@@ -38,11 +33,6 @@ fn fill(geometry: &Geometry, brick: Brick, label: u8, row: &mut [u8]) {
     geometry.cells_of(brick).for_each(|cell| row[geometry.floor_index[cell]] = label);
 }
 
-/// A row has a byte for each floor cell.
-pub fn row_length(geometry: &Geometry) -> usize {
-    geometry.floor.len().next_multiple_of(LANES)
-}
-
 /// All that the list depends on. Where the bricks start is no part of it.
 pub fn subject(geometry: &Geometry) -> String {
     let shapes: Vec<_> = geometry.shapes.iter().map(|shape| &shape.offsets).collect();
@@ -50,13 +40,15 @@ pub fn subject(geometry: &Geometry) -> String {
     format!("{stride} {floor:?} {targets:?} {shapes:?} {:?}", counts(geometry))
 }
 
-/// A row for each goal state. Gives up past the cap, as part of the list would overestimate.
+/// A row for each goal state, with a byte for each floor cell.
+///
+/// Gives up past the cap, because the least over part of the list can overestimate.
 pub fn list(geometry: &Geometry, labels: Labels, meter: &mut Meter) -> Result<Vec<u8>, Stop> {
     if geometry.start.len() > MOST_BRICKS {
         return Err(Stop::GaveUp(format!("goal states are listed for up to {MOST_BRICKS} bricks")));
     }
     let covered = geometry.start.iter().flat_map(|&brick| geometry.cells_of(brick)).count();
-    let (row, rows) = (vec![0; row_length(geometry)], Vec::new());
+    let (row, rows) = (vec![0; geometry.floor.len()], Vec::new());
     let mut lister = Lister { geometry, labels, meter, unplaced: counts(geometry), row, rows };
     lister.unplaced[MASTER_SHAPE] = 0;
     for &target in &geometry.targets {

@@ -1,7 +1,7 @@
 //! Estimates from the cells in which a board differs from the nearest goal state.
 
-use super::geometry::Geometry;
-use super::goal_states::{self, LANES, Labels};
+use super::diagram::Diagram;
+use super::goal_states::{self, Labels};
 use super::packing::Packing;
 use super::rules::{Bricks, Level};
 use crate::cache::{Cache, Fetched, Key};
@@ -9,6 +9,9 @@ use crate::catalog::SetUp;
 use crate::meter::units::counted;
 use crate::meter::{Meter, Stop};
 use crate::search::{Claim, Estimate, Heuristic};
+
+/// Raise it when the rows or their diagram change, so that those in the cache are built anew.
+const CACHE_VERSION: u32 = 1;
 
 /// A specimen: the fewest cells in which the normalised board differs from a goal state.
 ///
@@ -57,50 +60,40 @@ impl<P: Packing> Heuristic<Bricks<P>> for RepairedMismatch {
 
 struct GoalStates {
     labels: Labels,
-    rows: Vec<u8>,
+    diagram: Diagram,
 }
 
 impl GoalStates {
     fn fetch(level: &Level, labels: Labels, set_up: &mut SetUp) -> Result<Self, Stop> {
         let geometry = &level.geometry;
-        let list = |meter: &mut Meter| goal_states::list(geometry, labels, meter);
-        let Fetched { table: rows, origin, warning } = if level.is_from_file {
-            let subject = format!("{labels:?} {}", goal_states::subject(geometry));
-            let (name, version) = ("bricks-goal-states", goal_states::VERSION);
-            let key = Key { name, version, subject: subject.as_bytes() };
-            Cache::of_user().fetch(&key, &mut set_up.meter, list)?
-        } else {
-            Fetched { table: list(&mut set_up.meter)?, origin: "built", warning: None }
+        let build = |meter: &mut Meter| {
+            let rows = goal_states::list(geometry, labels, meter)?;
+            Diagram::of(&rows, geometry.floor.len(), meter).map(|diagram| diagram.0)
         };
-        let count = rows.len() / goal_states::row_length(geometry);
-        set_up.note = format!("set-up: {} {origin}", counted(count, "goal state"));
+        let Fetched { table, origin, warning } = if level.is_from_file {
+            let subject = format!("{labels:?} {}", goal_states::subject(geometry));
+            let (name, subject) = ("bricks-goal-states", subject.as_bytes());
+            let key = Key { name, version: CACHE_VERSION, subject };
+            Cache::of_user().fetch(&key, &mut set_up.meter, build)?
+        } else {
+            Fetched { table: build(&mut set_up.meter)?, origin: "built", warning: None }
+        };
+        let diagram = Diagram(table);
+        set_up.note =
+            format!("set-up: {} {origin}", counted(diagram.rows() as usize, "goal state"));
         set_up.warnings.extend(warning);
-        Ok(Self { labels, rows })
+        Ok(Self { labels, diagram })
     }
 
     /// `None` if there is no goal state.
     fn fewest_differences<P: Packing>(&self, game: &Bricks<P>, state: &P::State) -> Option<u32> {
-        let geometry: &Geometry = &game.level.geometry;
-        let length = goal_states::row_length(geometry);
-        let (mut on_stack, mut on_heap) = ([0; 256], Vec::new());
-        let row = on_stack.get_mut(..length).unwrap_or_else(|| {
-            on_heap.resize(length, 0);
-            &mut on_heap
-        });
+        let geometry = &game.level.geometry;
+        let mut row = vec![0; geometry.floor.len()];
         for (rank, brick) in game.packing.bricks(state).enumerate() {
-            self.labels.paint(geometry, brick, rank, row);
+            self.labels.paint(geometry, brick, rank, &mut row);
         }
-        self.rows.chunks_exact(length).map(|goal| differences(goal, row)).min()
+        self.diagram.fewest_differences(&row)
     }
-}
-
-#[inline(always)]
-fn differences(one: &[u8], other: &[u8]) -> u32 {
-    let blocks = one.as_chunks::<LANES>().0.iter().zip(other.as_chunks::<LANES>().0);
-    let in_block = |(one, other): (&[u8; LANES], &[u8; LANES])| {
-        u32::from((0..LANES).map(|lane| u8::from(one[lane] != other[lane])).sum::<u8>())
-    };
-    blocks.map(in_block).sum()
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod answer;
 mod board;
+mod diagram;
 mod format;
 mod generator;
 mod geometry;
