@@ -18,6 +18,8 @@ const CASES: &[(&str, &[&str])] = &[
     ),
     ("sokoban/random-06.xsb", &["bfs", "ucs", "astar nearest-goal", "astar matching"]),
     ("graph/towns-2000.csv", &["bfs", "ucs", "astar crow"]),
+    ("bricks/klotski.txt", &["bfs", "astar manhattan", "astar blockers"]),
+    ("grid/walls-256.scen", &["bfs", "ucs", "astar octile", "astar euclid"]),
 ];
 
 fn domains(criterion: &mut Criterion) {

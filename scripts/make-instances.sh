@@ -42,3 +42,12 @@ generate sokoban random-04.xsb --seed 1 --size 4
 generate sokoban random-06.xsb --seed 3 --size 6
 generate sokoban random-08.xsb --seed 2 --size 8
 generate sokoban random-10.xsb --seed 3 --size 10 --set boxes=8
+
+generate bricks random-3a.txt --seed 2 --size 3
+generate bricks random-3b.txt --seed 6 --size 3
+generate bricks random-4.txt --seed 2 --size 4 --set empty=2
+generate bricks random-5.txt --seed 3 --size 5 --set empty=4
+
+generate grid walls-016.scen --seed 1 --size 16 --set queries=2
+generate grid walls-064.scen --seed 2 --size 64 --set queries=2
+generate grid walls-256.scen --seed 3 --size 256

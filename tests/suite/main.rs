@@ -1,10 +1,12 @@
 //! Tests through the real binary and the public API. They share one executable, which links once.
 
 mod audit;
+mod bricks;
 mod commands;
 mod endgame;
 mod engine;
 mod graph;
+mod grid;
 mod maze3d;
 mod programs;
 mod report;

@@ -29,6 +29,18 @@ pub fn generate(recipe: &mut Recipe) -> Result<String, String> {
     Ok(board.normalised().to_string())
 }
 
+/// The level without one of its rows or columns, for each of them.
+pub fn smaller_levels(board: &Board) -> Vec<String> {
+    let width = board.width;
+    let keeping = |width, keeps: &dyn Fn(usize) -> bool| {
+        let kept = (0..board.cells.len()).filter(|&index| keeps(index));
+        Board::new(width, kept.map(|index| board.cells[index]).collect()).to_string()
+    };
+    let rows = (0..board.height()).map(|row| keeping(width, &|index| index / width != row));
+    let columns = (0..width).filter(|_| width > 1);
+    rows.chain(columns.map(|column| keeping(width - 1, &|index| index % width != column))).collect()
+}
+
 fn walled(side: usize) -> Board {
     let mut board = Board::new(side + 2, vec![WALL; (side + 2) * (side + 2)]);
     lay(&mut board, EMPTY, (1, 1), (side, side));

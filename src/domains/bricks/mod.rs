@@ -62,4 +62,9 @@ impl Domain for BricksDomain {
     fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
         generator::generate(recipe)
     }
+
+    fn simpler(&self, text: &str) -> Vec<String> {
+        let board = format::read(&Source::from_text("a level", text));
+        board.map_or(Vec::new(), |board| generator::smaller_levels(&board))
+    }
 }

@@ -8,6 +8,9 @@ use super::scenario;
 use crate::Random;
 use crate::catalog::Recipe;
 
+/// Longer walls cut a map into pieces, so that most queries have no path.
+const LONGEST_WALL: usize = 5;
+
 pub fn generate(recipe: &mut Recipe) -> Result<String, String> {
     let Recipe { random, size, options } = recipe;
     let blocked = options.number("blocked", 0..=90)?.unwrap_or(25);
@@ -26,7 +29,7 @@ pub fn random_map(side: usize, blocked: usize, random: &mut Random) -> Map {
     while missing > 0 {
         let (line, first, is_upright) =
             (random.below(side), random.below(side), random.chance(0.5));
-        let length = random.between(1, side.isqrt()).min(missing);
+        let length = random.between(1, LONGEST_WALL).min(missing);
         for along in first..side.min(first + length) {
             let index = if is_upright { along * side + line } else { line * side + along };
             missing -= usize::from(std::mem::take(&mut is_open[index]));
