@@ -20,6 +20,9 @@ const CASES: &[(&str, &[&str])] = &[
     ("graph/towns-2000.csv", &["bfs", "ucs", "astar crow"]),
     ("bricks/klotski.txt", &["bfs", "astar manhattan", "astar blockers"]),
     ("grid/walls-256.scen", &["bfs", "ucs", "astar octile", "astar euclid"]),
+    ("wedding/guests-120.in", &["maxvalue", "annealing:limit=1000000", "tabu:limit=1000"]),
+    ("rpg/pairs-140.level", &["dpll", "cdcl"]),
+    ("cnf/random-175.cnf", &["dpll", "cdcl"]),
 ];
 
 fn domains(criterion: &mut Criterion) {

@@ -51,3 +51,23 @@ generate bricks random-5.txt --seed 3 --size 5 --set empty=4
 generate grid walls-016.scen --seed 1 --size 16 --set queries=2
 generate grid walls-064.scen --seed 2 --size 64 --set queries=2
 generate grid walls-256.scen --seed 3 --size 256
+
+generate wedding guests-012.in --seed 1 --size 12
+generate wedding guests-040.in --seed 2 --size 40 --set tables=10
+generate wedding guests-120.in --seed 3 --size 120 --set tables=15
+
+# quest NAME FLAG...
+quest() {
+    generate rpg "$1.merchant" --set part=merchant "${@:2}"
+    generate rpg "$1.level" --set part=level "${@:2}"
+}
+
+quest pairs-020 --seed 1 --size 20
+quest pairs-080 --seed 2 --size 80
+quest pairs-140 --seed 3 --size 140
+quest triples-060 --seed 4 --size 60 --set group=3
+
+generate cnf random-020.cnf --seed 1 --size 20
+generate cnf random-075.cnf --seed 2 --size 75
+generate cnf random-125.cnf --seed 3 --size 125
+generate cnf random-175.cnf --seed 4 --size 175

@@ -3,6 +3,8 @@
 //! | To do this | start at |
 //! |---|---|
 //! | search a problem of your own | [`mod@search`] |
+//! | improve a state of your own step by step | [`local`] |
+//! | satisfy clauses of your own | [`sat`] |
 //! | test whether a heuristic is admissible | [`audit`] |
 //! | solve the built-in domains from code | [`domains`], [`catalog::Instance`] |
 //! | give your own domain the whole command line | [`catalog`], [`cli`] |
@@ -26,10 +28,12 @@ mod decimal;
 pub mod domains;
 mod harness;
 pub mod input;
+pub mod local;
 pub mod meter;
 mod process;
 mod random;
 mod report;
+pub mod sat;
 pub mod search;
 
 pub use decimal::{Decimal, NotANumber};

@@ -18,6 +18,26 @@ impl Random {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
+    /// Two numbers in `0..bound` for the price of one, for bounds far below 2^32.
+    #[inline]
+    pub(crate) fn pair_below(&mut self, bound: u32) -> [u32; 2] {
+        let first = u128::from(self.0.next_u64()) * u128::from(bound);
+        let second = u128::from(first as u64) * u128::from(bound);
+        [(first >> 64) as u32, (second >> 64) as u32]
+    }
+
+    /// A few different numbers in `0..bound`. `count` must not exceed `bound`.
+    pub(crate) fn distinct_below(&mut self, bound: usize, count: usize) -> Vec<usize> {
+        let mut numbers = Vec::new();
+        while numbers.len() < count {
+            let number = self.below(bound);
+            if !numbers.contains(&number) {
+                numbers.push(number);
+            }
+        }
+        numbers
+    }
+
     /// A number in `low..=high`.
     pub fn between(&mut self, low: usize, high: usize) -> usize {
         low + self.below(high.saturating_sub(low) + 1)

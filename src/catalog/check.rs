@@ -23,6 +23,13 @@ pub enum Answer {
         /// The cost that it states, if it states one.
         claimed_cost: Option<Decimal>,
     },
+    /// It is a choice that breaks no rule, with no steps: a seating, or a model of a formula.
+    Assignment {
+        /// Its true value, if the domain has an objective.
+        cost: Option<Decimal>,
+        /// The value that it states, if it states one.
+        claimed_cost: Option<Decimal>,
+    },
 }
 
 /// Why an answer is not legal.
@@ -114,11 +121,19 @@ pub(crate) fn judge(instance: &Instance, answer: &Source, limits: &Limits) -> Ju
             return Judgement { step, reason: Some(reason), ..judgement };
         }
     };
+    let found = match answer {
+        Answer::NoSolution => None,
+        Answer::Solution { cost, steps, claimed_cost } => Some((cost, Some(steps), claimed_cost)),
+        Answer::Assignment { cost: Some(cost), claimed_cost } => Some((cost, None, claimed_cost)),
+        Answer::Assignment { cost: None, .. } => {
+            return Judgement { verdict: Verdict::Legal, legal: Some(true), ..judgement };
+        }
+    };
     let best = instance.solve_optimally(limits);
     let status = best.as_ref().map(|best| best.status);
     judgement.optimal_cost = best.as_ref().and_then(|best| best.cost);
     judgement.reason = best.filter(|best| !best.status.is_definite()).map(|best| best.detail);
-    let Answer::Solution { cost, steps, claimed_cost } = answer else {
+    let Some((cost, steps, claimed_cost)) = found else {
         (judgement.verdict, judgement.legal) = match status {
             Some(Status::Unsolvable) => (Verdict::Unsolvable, Some(true)),
             Some(Status::Solved) => (Verdict::FalseNoSolution, Some(false)),
@@ -135,6 +150,6 @@ pub(crate) fn judge(instance: &Instance, answer: &Source, limits: &Limits) -> Ju
         Some(_) => Verdict::Optimal,
         None => Verdict::Legal,
     };
-    let (cost, steps) = (Some(cost), Some(steps));
+    let cost = Some(cost);
     Judgement { verdict, legal: Some(true), cost, claimed_cost, steps, excess, ..judgement }
 }

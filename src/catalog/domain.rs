@@ -17,6 +17,11 @@ pub trait Domain: Send + Sync {
     /// Whether `source` looks like a file of this domain, valid or not, and unlike any other's.
     fn resembles(&self, source: &Source) -> bool;
 
+    /// Whether `source` only goes with instances, so that a search of a folder passes over it.
+    fn is_companion(&self, _source: &Source) -> bool {
+        false
+    }
+
     /// Reads a file. Only declared keys are in `options`.
     fn read(&self, source: &Source, options: &Options) -> Result<Levels, InputError>;
 
@@ -46,6 +51,7 @@ pub struct DomainInfo {
     /// extension then means the file with the first.
     pub part_extensions: &'static [&'static str],
     /// What its costs count, as a plural or a mass noun. The default is `cost`.
+    /// It is empty if answers have no cost.
     pub cost_unit: &'static str,
     /// Whether a lower cost is better.
     pub less_is_better: bool,

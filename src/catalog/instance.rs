@@ -32,6 +32,11 @@ pub(crate) trait Kind: Send + Sync {
     /// A strategy that finds the optimum, given the default heuristic.
     fn optimal_strategy(&self) -> Option<&str>;
 
+    /// The optimum, for judging answers in a domain that has no optimal strategy.
+    fn optimum(&self, _: &Limits) -> Option<RunReport> {
+        None
+    }
+
     fn default_heuristic(&self) -> Option<String>;
 
     fn prepare(
@@ -231,7 +236,10 @@ impl Instance {
 
     /// A run that finds the optimum, if the domain has a strategy for that.
     pub(super) fn solve_optimally(&self, limits: &Limits) -> Option<RunReport> {
-        self.solve(Some(self.kind.optimal_strategy()?), None, limits).ok()
+        match self.kind.optimal_strategy() {
+            Some(strategy) => self.solve(Some(strategy), None, limits).ok(),
+            None => self.kind.optimum(limits),
+        }
     }
 
     pub(crate) fn audit(&self, request: &mut AuditRequest<'_>) -> Result<InstanceAudit, Stop> {

@@ -137,6 +137,10 @@ impl Registry {
         self.position(domain.name).is_ok_and(|position| self.domains[position].1.resembles(source))
     }
 
+    pub(crate) fn is_companion(&self, source: &Source) -> bool {
+        self.domains.iter().any(|(_, domain)| domain.is_companion(source))
+    }
+
     /// The domain of `source`, going by its folder, then its extension and content.
     pub fn detect(&self, source: &Source) -> Result<&DomainInfo, InputError> {
         if let Some(domain) = source.path().and_then(|path| self.domain_of_folder(path)) {

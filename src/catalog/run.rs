@@ -6,6 +6,11 @@ use super::StrategySpec;
 use crate::Decimal;
 use crate::meter::{Counters, Limits, Stop, Usage};
 
+/// What `detail` says when an anytime strategy ran on its own budget.
+pub(crate) const DEFAULT_BUDGET: &str = "the budget was the default";
+/// What `detail` says when an anytime strategy ran until its time was up.
+pub(crate) const TIME_BUDGET: &str = "the budget was the time limit";
+
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -103,6 +108,12 @@ impl fmt::Display for Frame {
 pub(crate) struct RunRequest<'a> {
     pub strategy: &'a StrategySpec,
     pub limits: Limits,
+    /// Whether the time limit is only a default, and so no budget for an anytime strategy to fill.
+    pub is_time_default: bool,
+    /// The seed of a randomised strategy.
+    pub seed: u64,
+    /// Whether to spend what is left of the limits on finding out why there is no solution.
+    pub explains: bool,
     /// One of the domain's answer formats, or `None` for its default.
     pub format: Option<&'a str>,
     /// Called with each step of the solution, after the run has been measured.
@@ -111,7 +122,15 @@ pub(crate) struct RunRequest<'a> {
 
 impl<'a> RunRequest<'a> {
     pub fn new(strategy: &'a StrategySpec, limits: Limits) -> Self {
-        Self { strategy, limits, format: None, show: None }
+        Self {
+            strategy,
+            limits,
+            is_time_default: false,
+            seed: 1,
+            explains: false,
+            format: None,
+            show: None,
+        }
     }
 }
 
@@ -150,6 +169,8 @@ pub struct RunReport {
     pub set_up: Option<Usage>,
     /// What the run itself took.
     pub usage: Option<Usage>,
+    /// Pairs of step and value along a local search, thinned as the steps grow.
+    pub trace: Vec<(u64, i64)>,
 }
 
 impl RunReport {
@@ -171,6 +192,7 @@ impl RunReport {
             initial_h: None,
             set_up: None,
             usage: None,
+            trace: Vec::new(),
         }
     }
 

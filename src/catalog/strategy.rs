@@ -9,7 +9,7 @@ use crate::input::{excerpt, unknown_name};
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
     name: &'static str,
-    default: Decimal,
+    default: Option<Decimal>,
     least: u32,
     is_whole: bool,
 }
@@ -17,12 +17,18 @@ pub struct Parameter {
 impl Parameter {
     /// A whole number from `least` to `u32::MAX`.
     pub fn whole(name: &'static str, default: u32, least: u32) -> Self {
-        Self { name, default: default.into(), least, is_whole: true }
+        Self { name, default: Some(default.into()), least, is_whole: true }
     }
 
     /// A decimal number from 0 to `u32::MAX`.
     pub fn decimal(name: &'static str, default: Decimal) -> Self {
-        Self { name, default, least: 0, is_whole: false }
+        Self { name, default: Some(default), least: 0, is_whole: false }
+    }
+
+    /// The same parameter with no default: unless it is set, the strategy chooses for itself.
+    #[must_use]
+    pub fn optional(self) -> Self {
+        Self { default: None, ..self }
     }
 
     fn parse(&self, text: &str) -> Result<Decimal, String> {
@@ -95,7 +101,7 @@ impl StrategyInfo {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StrategySpec {
     name: &'static str,
-    values: Vec<(&'static str, Decimal)>,
+    values: Vec<(&'static str, Option<Decimal>)>,
     pub(crate) is_informed: bool,
     pub(crate) is_seeded: bool,
     /// Set by names such as `AS1`.
@@ -110,7 +116,7 @@ impl StrategySpec {
 
     /// The value of a declared parameter.
     pub fn value(&self, parameter: &str) -> Option<Decimal> {
-        self.values.iter().find(|(name, _)| *name == parameter).map(|&(_, value)| value)
+        self.values.iter().find(|(name, _)| *name == parameter).and_then(|&(_, value)| value)
     }
 
     /// The value of a declared whole parameter.
@@ -136,7 +142,7 @@ impl StrategySpec {
             let position = names().position(|name| name == key.trim());
             let position =
                 position.ok_or_else(|| fault(unknown_name("parameter", key, names())))?;
-            spec.values[position].1 = info.parameters[position].parse(value).map_err(fault)?;
+            spec.values[position].1 = Some(info.parameters[position].parse(value).map_err(fault)?);
         }
         Ok(spec)
     }
@@ -144,7 +150,8 @@ impl StrategySpec {
 
 impl fmt::Display for StrategySpec {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let values = self.values.iter().map(|(name, value)| format!(":{name}={value}"));
+        let values =
+            self.values.iter().filter_map(|&(name, value)| Some(format!(":{name}={}", value?)));
         formatter.pad(&values.fold(self.name.to_owned(), |text, value| text + &value))
     }
 }

@@ -67,7 +67,7 @@ impl Check {
         for ((subject, instance), answer) in subjects.iter().zip(&instances).zip(&answers) {
             instance.warnings().iter().for_each(console::warn);
             let judgement = judge(instance, answer, &limits);
-            let exit = self.exit(judgement.verdict);
+            let exit = self.exit(&judgement);
             worst = worst.max(exit);
             let (domain, name) = (&subject.key.domain, &subject.key.instance);
             let written = match self.format {
@@ -90,11 +90,11 @@ impl Check {
         Ok(worst)
     }
 
-    fn exit(&self, verdict: Verdict) -> Exit {
-        match verdict {
+    fn exit(&self, judgement: &Judgement) -> Exit {
+        match judgement.verdict {
             Verdict::Illegal | Verdict::WrongCost | Verdict::FalseNoSolution => Exit::CheckFailed,
             Verdict::Suboptimal if self.optimal => Exit::CheckFailed,
-            Verdict::Legal if self.optimal => Exit::NoAnswer,
+            Verdict::Legal if self.optimal && judgement.cost.is_some() => Exit::NoAnswer,
             Verdict::Undecided => Exit::NoAnswer,
             _ => Exit::Definite,
         }
@@ -106,21 +106,32 @@ fn describe(judgement: &Judgement) -> String {
         [judgement.cost, judgement.claimed_cost, judgement.optimal_cost, judgement.excess]
             .map(or_empty);
     let steps = counted(judgement.steps.unwrap_or(0), "step");
+    let worth = match judgement.steps {
+        Some(_) => format!("cost {cost} in {steps}"),
+        None => format!("value {cost}"),
+    };
     let reason = judgement.reason.as_deref().unwrap_or("this domain has no optimal strategy");
     match (judgement.verdict, judgement.step) {
-        (Verdict::Optimal, _) => format!("legal and optimal: cost {cost} in {steps}"),
-        (Verdict::Suboptimal, _) => format!(
-            "legal: cost {cost} in {steps}, which is {excess} worse than the optimum of {best}"
-        ),
+        (Verdict::Optimal, _) => format!("legal and optimal: {worth}"),
+        (Verdict::Suboptimal, _) => {
+            format!("legal: {worth}, which is {excess} worse than the optimum of {best}")
+        }
+        (Verdict::Legal, _) if judgement.cost.is_none() => "legal".into(),
         (Verdict::Legal, _) => {
-            format!("legal: cost {cost} in {steps}; the optimum is not known ({reason})")
+            format!("legal: {worth}; the optimum is not known ({reason})")
         }
         (Verdict::Unsolvable, _) => "right: there is no solution".into(),
         (Verdict::Undecided, _) => format!(
             "undecided: it says that there is no solution, which could not be settled ({reason})"
         ),
+        (Verdict::FalseNoSolution, _) if judgement.optimal_cost.is_none() => {
+            "wrong: it says that there is no solution, but there is one".into()
+        }
         (Verdict::FalseNoSolution, _) => {
             format!("wrong: it says that there is no solution, but there is one of cost {best}")
+        }
+        (Verdict::WrongCost, _) if judgement.steps.is_none() => {
+            format!("wrong value: it claims {claimed}, but is worth {cost}")
         }
         (Verdict::WrongCost, _) => {
             format!("wrong cost: it claims {claimed}, but its {steps} cost {cost}")

@@ -49,11 +49,10 @@ fn describe(domain: &DomainInfo) -> String {
     let strategies: Vec<&str> = domain.strategies.iter().map(|strategy| strategy.name).collect();
     let mut text =
         format!("{}: {}\n  files: {}\n", domain.name, domain.summary, extensions.join(" "));
-    text += &format!(
-        "  objective: {} ({} is better)\n",
-        domain.cost_unit,
-        if domain.less_is_better { "less" } else { "more" }
-    );
+    if !domain.cost_unit.is_empty() {
+        let better = if domain.less_is_better { "less" } else { "more" };
+        text += &format!("  objective: {} ({better} is better)\n", domain.cost_unit);
+    }
     text += &format!("  strategies: {}\n", strategies.join(" "));
     if !domain.formats.is_empty() {
         text += &format!("  answer formats: {}\n", domain.formats.join(" "));

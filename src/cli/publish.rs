@@ -19,7 +19,7 @@ pub fn open(
     domains.dedup();
     let mut outputs: Vec<String> = domains.into_iter().flat_map(report::files_of).collect();
     if !plan.jobs.is_empty() || !plan.invalid.is_empty() {
-        outputs.push(store::RUNS.into());
+        outputs.extend([store::RUNS.into(), store::TRACES.into()]);
     }
     if !plan.audits.is_empty() {
         outputs.extend([store::AUDIT_CSV.into(), store::AUDIT_JSON.into()]);

@@ -131,6 +131,8 @@ impl Solve {
         prepared.warnings.iter().for_each(console::warn);
         let show: &dyn Fn(Frame) = &console::tell;
         let report = prepared.run(&RunRequest {
+            seed: self.seed,
+            explains: true,
             format: *format,
             show: self.visualize.then_some(show),
             ..RunRequest::new(strategy, *limits)

@@ -1,12 +1,15 @@
 //! The built-in domains. Each is a folder, and a line in [`registry`].
 
 mod bricks;
+mod cnf;
 pub mod endgame;
 mod graph;
 mod grid;
 mod maze3d;
+mod rpg;
 mod sokoban;
 mod tiles;
+mod wedding;
 
 #[cfg(test)]
 mod testing;
@@ -23,4 +26,7 @@ pub fn registry() -> Registry {
         .with(sokoban::SokobanDomain)
         .with(bricks::BricksDomain)
         .with(grid::GridDomain)
+        .with(wedding::WeddingDomain)
+        .with(rpg::RpgDomain)
+        .with(cnf::CnfDomain)
 }

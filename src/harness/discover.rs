@@ -71,6 +71,9 @@ pub fn sift(
         return None;
     }
     let Ok(source) = Source::from_path(file) else { return Some(Source::from_path(file)) };
+    if registry.is_companion(&source) {
+        return None;
+    }
     let is_like_one = candidates.iter().any(|candidate| registry.resembles(candidate, &source));
     let is_in_doubt = || !has_note_name(file) && (domain.is_some() || is_mostly_numbers(&source));
     (is_like_one || is_in_doubt()).then_some(Ok(source))

@@ -19,17 +19,19 @@ pub fn find(records: &[&Record], less_is_better: impl Fn(&str) -> bool) -> Vec<S
             true => solved.min_by_key(|(cost, run)| (*cost, !run.claims_optimal())),
             false => solved.max_by_key(|(cost, run)| (*cost, run.claims_optimal())),
         };
+        let costless = runs.iter().find(|run| run.status == Status::Solved);
+        let finder = best.map(|(_, run)| run).or(costless);
         for run in runs {
             let who = run.key.configuration();
-            let fault = match (run.status, run.cost, best) {
+            let fault = match (run.status, run.cost, best, finder) {
                 (status, ..) if status.is_fault() => format!("{who}: {status}: {}", run.detail),
-                (Status::Unsolvable, _, Some((_, other))) => {
+                (Status::Unsolvable, _, _, Some(other)) => {
                     format!(
                         "runs disagree: {who} found no solution, but {} found one",
                         other.key.configuration()
                     )
                 }
-                (_, Some(cost), Some((best, other))) if run.claims_optimal() && cost != best => {
+                (_, Some(cost), Some((best, other)), _) if run.claims_optimal() && cost != best => {
                     let hint =
                         if run.key.heuristic.is_empty() { "" } else { "; audit the heuristic" };
                     let other = other.key.configuration();

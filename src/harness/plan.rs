@@ -33,6 +33,8 @@ pub struct Job {
     pub key: RunKey,
     pub strategy: StrategySpec,
     pub bench: Arc<Bench>,
+    /// Whether neither a flag nor the experiment file set the time limit.
+    pub is_time_default: bool,
 }
 
 pub struct AuditJob {
@@ -170,7 +172,12 @@ impl Planner {
             };
             self.jobs.insert(
                 key.clone(),
-                Job { key, strategy: strategy.clone(), bench: Arc::clone(bench) },
+                Job {
+                    key,
+                    strategy: strategy.clone(),
+                    bench: Arc::clone(bench),
+                    is_time_default: settings.limits.time.is_none(),
+                },
             );
         }
         Ok(())

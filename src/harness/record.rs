@@ -87,8 +87,20 @@ impl PartialOrd for InstanceKey {
 }
 
 /// What tells one run from another. Rows are sorted by it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub struct RunKey {
+    #[serde(flatten)]
     pub subject: InstanceKey,
     pub strategy: String,
     pub heuristic: String,
@@ -127,6 +139,8 @@ pub struct Record {
     pub peak_bytes: Option<u64>,
     pub instance_hash: String,
     pub detail: String,
+    /// Pairs of step and value, which are stored beside `runs.csv`.
+    pub trace: Vec<(u64, i64)>,
 }
 
 impl Record {
@@ -152,6 +166,7 @@ impl Record {
             wall_time: report.usage.map(|usage| usage.wall),
             peak_bytes: report.usage.map(|usage| usage.peak_bytes),
             instance_hash,
+            trace: report.trace.clone(),
             detail: notes
                 .into_iter()
                 .filter(|note| !note.is_empty())
@@ -246,6 +261,7 @@ impl Record {
             peak_bytes: cells.count()?,
             instance_hash: cells.text(),
             detail: cells.text(),
+            trace: Vec::new(),
         })
     }
 }

@@ -38,6 +38,10 @@ pub fn run(job: Job, limits: &Limits, warn: &dyn Fn(&str)) -> Record {
         prepared.warnings.iter().for_each(|warning| warn(warning));
         prepared
     });
-    let report = prepared.run(&RunRequest::new(&job.strategy, *limits));
+    let report = prepared.run(&RunRequest {
+        seed: job.key.seed.unwrap_or(1),
+        is_time_default: job.is_time_default,
+        ..RunRequest::new(&job.strategy, *limits)
+    });
     Record::new(job.key, target.hash.clone(), &report)
 }

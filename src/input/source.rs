@@ -12,6 +12,11 @@ use super::decode::{decode, normalise};
 const LARGEST_FILE_BYTES: u64 = 1 << 30;
 const TOO_LARGE: &str = "it is larger than the limit of 1 GiB";
 
+const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
+/// Real instances shrink to a fifth or a tenth. A file made to fill the memory shrinks to a thousandth.
+const MOST_EXPANSION: u64 = 100;
+const ALWAYS_UNPACKED_BYTES: u64 = 64 << 20;
+
 /// Text to be read, with `\n` line ends whatever the file had, and the name to use in errors.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -33,7 +38,7 @@ pub struct Line<'a> {
 }
 
 impl Source {
-    /// Reads a file in UTF-8 or UTF-16, with any kind of line end.
+    /// Reads a file in UTF-8 or UTF-16, with any kind of line end, gzipped or not.
     pub fn from_path(path: &Path) -> Result<Self, InputError> {
         let name = path.display().to_string();
         let refuse = |cause: &dyn Display| InputError::in_file(&name, cause);
@@ -67,6 +72,9 @@ impl Source {
         }
         if bytes.len() as u64 > LARGEST_FILE_BYTES {
             return Err(InputError::in_file(name, TOO_LARGE));
+        }
+        if bytes.starts_with(&GZIP_MAGIC) {
+            bytes = gunzip(&bytes).map_err(|cause| InputError::in_file(name, cause))?;
         }
         let decoded = decode(bytes);
         let (text, first_damaged_line) = (decoded.text, decoded.first_damaged_line);
@@ -127,6 +135,19 @@ impl Source {
     pub fn error_at_offset(&self, offset: usize, cause: impl Display) -> InputError {
         let line_ends = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         self.error_at(line_ends + 1, cause)
+    }
+}
+
+fn gunzip(packed: &[u8]) -> Result<Vec<u8>, String> {
+    let most =
+        (packed.len() as u64 * MOST_EXPANSION).clamp(ALWAYS_UNPACKED_BYTES, LARGEST_FILE_BYTES);
+    let mut bytes = Vec::new();
+    match flate2::bufread::MultiGzDecoder::new(packed).take(most + 1).read_to_end(&mut bytes) {
+        Err(error) => Err(format!("its gzip data is broken: {error}")),
+        Ok(size) if size as u64 > most => {
+            Err(format!("it unpacks to more than the limit of {} MiB; unpack it first", most >> 20))
+        }
+        Ok(_) => Ok(bytes),
     }
 }
 

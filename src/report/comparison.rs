@@ -14,6 +14,11 @@ use crate::harness::store::Results;
 pub struct Cell<'a>(Vec<&'a Record>);
 
 impl Cell<'_> {
+    /// One run for each seed. Repeats of a seed are no further samples.
+    pub fn seeds(&self) -> impl Iterator<Item = &Record> {
+        self.0.chunk_by(|a, b| a.key.seed == b.key.seed).map(|repeats| repeats[0])
+    }
+
     /// The worst status, so that an instance counts as solved only if every run solved it.
     pub fn status(&self) -> Status {
         self.0.iter().map(|record| record.status).max().unwrap_or(Status::Error)
@@ -29,15 +34,21 @@ pub struct Contender<'a> {
     pub strategy: &'a str,
     pub heuristic: &'a str,
     pub is_specimen: bool,
+    /// Where answers have no cost, the task is to decide, and a proof that there is none does that.
+    is_deciding: bool,
     /// By position in [`Comparison::instances`].
     pub cells: BTreeMap<usize, Cell<'a>>,
 }
 
 impl Contender<'_> {
+    pub fn succeeds_with(&self, status: Status) -> bool {
+        status == Status::Solved || (self.is_deciding && status == Status::Unsolvable)
+    }
+
     pub fn solved(&self) -> impl Iterator<Item = (usize, &Cell<'_>)> {
         self.cells
             .iter()
-            .filter(|(_, cell)| cell.status() == Status::Solved)
+            .filter(|(_, cell)| self.succeeds_with(cell.status()))
             .map(|(&instance, cell)| (instance, cell))
     }
 
@@ -100,10 +111,12 @@ impl<'a> Comparison<'a> {
                     .push(run);
             }
         }
+        let cost_unit = facts.map_or("cost", |facts| &facts.cost_unit);
         let contender = |((strategy, heuristic), cells)| Contender {
             strategy,
             heuristic,
             is_specimen: results.meta.is_specimen(domain, heuristic),
+            is_deciding: cost_unit.is_empty(),
             cells,
         };
         let mut contenders: Vec<Contender> = cells.into_iter().map(contender).collect();
@@ -128,7 +141,6 @@ impl<'a> Comparison<'a> {
             )
         });
         let common = common_instances(&contenders, &best_costs);
-        let cost_unit = facts.map_or("cost", |facts| &facts.cost_unit);
         Self {
             domain,
             cost_unit,
@@ -141,13 +153,27 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    pub fn has_costs(&self) -> bool {
+        !self.cost_unit.is_empty()
+    }
+
+    /// The measures that apply to the domain.
+    pub fn measures(&self) -> impl Iterator<Item = Measure> {
+        Measure::ALL.into_iter().filter(|&measure| measure != Measure::Cost || self.has_costs())
+    }
+
+    /// The name of a measure. What should be high is a value, not a cost.
+    pub fn title(&self, measure: Measure) -> &'static str {
+        if measure == Measure::Cost && !self.less_is_better { "Value" } else { measure.title() }
+    }
+
     /// The aggregate over the common instances, if `contender` solved them all.
     pub fn aggregate(&self, contender: &Contender, measure: Measure) -> Option<f64> {
         let value = |instance| {
             contender
                 .cells
                 .get(instance)
-                .filter(|cell| cell.status() == Status::Solved)?
+                .filter(|cell| contender.succeeds_with(cell.status()))?
                 .median(measure)
         };
         measure.aggregate(&self.common.iter().map(value).collect::<Option<Vec<_>>>()?)
@@ -160,7 +186,8 @@ fn common_instances(contenders: &[Contender], best_costs: &[Option<f64>]) -> BTr
     let mut solved: Vec<BTreeSet<usize>> =
         contenders.iter().map(|it| it.solved().map(|(instance, _)| instance).collect()).collect();
     solved.sort_by_key(|instances| std::cmp::Reverse(instances.len()));
-    let enough = best_costs.iter().flatten().count().div_ceil(2);
+    let by_any = solved.iter().flatten().collect::<BTreeSet<_>>().len();
+    let enough = best_costs.iter().flatten().count().max(by_any).div_ceil(2);
     let narrow = |common: BTreeSet<usize>, next: BTreeSet<usize>| {
         let both = &common & &next;
         if both.len() >= enough { both } else { common }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::comparison::{Cell, Comparison, Contender};
 use super::markdown::{DASH, escape, table};
 use super::measure::Measure;
-use super::{Attachments, charts, table_path};
+use super::{Attachments, charts, table_path, trace_section};
 use crate::catalog::Status;
 use crate::meter::units::counted;
 
@@ -32,9 +32,14 @@ pub fn write(comparison: &Comparison, attachments: &mut Attachments) -> Result<S
     if comparison.contenders.iter().any(|contender| contender.is_specimen) {
         text += "† marks a heuristic that is known to be inadmissible. ";
     }
+    if !comparison.has_costs() {
+        text += "Answers have no cost here, and an instance that is proved unsolvable counts as solved. \
+                 Expanded counts a SAT solver's decisions, or its flips. ";
+    }
     text += &format!("[Each instance on its own]({link}).\n\n{}", overall(comparison));
-    for measure in Measure::ALL {
-        let description = format!("{} by strategy and heuristic on {domain}", measure.title());
+    for measure in comparison.measures() {
+        let description =
+            format!("{} by strategy and heuristic on {domain}", comparison.title(measure));
         text += &attachments.chart(
             domain,
             measure.slug(),
@@ -48,7 +53,7 @@ pub fn write(comparison: &Comparison, attachments: &mut Attachments) -> Result<S
         &format!("Cactus plot for {domain}"),
         charts::cactus(comparison)?,
     );
-    Ok(text)
+    Ok(text + &trace_section::write(comparison, attachments)?)
 }
 
 fn words(status: Status) -> String {
@@ -71,7 +76,8 @@ fn overall(comparison: &Comparison) -> String {
     let row = |contender: &Contender| {
         let mut others: BTreeMap<Status, usize> = BTreeMap::new();
         contender.cells.values().for_each(|cell| *others.entry(cell.status()).or_default() += 1);
-        let solved = others.remove(&Status::Solved).unwrap_or(0);
+        others.retain(|&status, _| !contender.succeeds_with(status));
+        let solved = contender.solved().count();
         let is_best = |(instance, cell): &(usize, &Cell)| {
             cell.median(Measure::Cost) == comparison.best_costs[*instance]
         };
@@ -80,30 +86,33 @@ fn overall(comparison: &Comparison) -> String {
             .map(|(status, count)| format!("{count} {}", words(status)))
             .collect();
         let mut row = names(contender);
-        row.extend([
-            format!("{solved}/{}", contender.cells.len()),
-            others.join(", "),
-            contender.solved().filter(is_best).count().to_string(),
-        ]);
-        row.extend(Measure::ALL.map(|measure| match comparison.aggregate(contender, measure) {
-            Some(value) if comparison.common.len() == 1 => measure.exact(value),
-            Some(value) => measure.rounded(value),
-            None => DASH.into(),
+        row.extend([format!("{solved}/{}", contender.cells.len()), others.join(", ")]);
+        if comparison.has_costs() {
+            row.push(contender.solved().filter(is_best).count().to_string());
+        }
+        row.extend(comparison.measures().map(|measure| {
+            match comparison.aggregate(contender, measure) {
+                Some(value) if comparison.common.len() == 1 => measure.exact(value),
+                Some(value) => measure.rounded(value),
+                None => DASH.into(),
+            }
         }));
         row
     };
     let cost = cost_title(comparison);
-    let header = [
+    let at_best = if comparison.less_is_better { "at best cost" } else { "at best value" };
+    let mut header = vec![
         "strategy",
         "heuristic",
         "solved",
         "the rest",
-        "at best cost",
+        at_best,
         "expanded",
         &cost,
         "CPU time",
         "peak memory",
     ];
+    header.retain(|&title| comparison.has_costs() || (title != at_best && title != cost));
     let text = table(&header, 4, comparison.contenders.iter().take(MOST_CONFIGURATIONS).map(row));
     text + &cut_note(comparison.contenders.len(), MOST_CONFIGURATIONS, "configurations")
 }
@@ -124,8 +133,8 @@ fn by_instance(comparison: &Comparison) -> String {
     );
     text += &cut_note(comparison.instances.len(), MOST_INSTANCES, "instances");
     let shown: Vec<usize> = (0..comparison.instances.len().min(MOST_INSTANCES)).collect();
-    for measure in Measure::ALL {
-        text += &format!("## {}\n\n", measure.title());
+    for measure in comparison.measures() {
+        text += &format!("## {}\n\n", comparison.title(measure));
         for instances in shown.chunks(INSTANCES_PER_TABLE) {
             let labels =
                 instances.iter().map(|&instance| escape(&comparison.instances[instance].label()));

@@ -9,6 +9,7 @@ mod markdown;
 mod measure;
 mod overview;
 mod statistics;
+mod trace_section;
 mod values;
 
 use std::collections::BTreeMap;
@@ -33,7 +34,8 @@ pub fn files_of(domain: &str) -> Vec<String> {
         .into_iter()
         .chain(["cactus", "estimates", "accuracy"])
         .map(|chart| chart_path(domain, chart));
-    charts.chain([table_path(domain)]).collect()
+    let traces = trace_section::chart_names().map(|chart| chart_path(domain, &chart));
+    charts.chain(traces).chain([table_path(domain)]).collect()
 }
 
 /// Whether a file of a results folder is made by the report.

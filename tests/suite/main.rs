@@ -2,6 +2,7 @@
 
 mod audit;
 mod bricks;
+mod cnf;
 mod commands;
 mod endgame;
 mod engine;
@@ -11,10 +12,12 @@ mod maze3d;
 mod programs;
 mod report;
 mod results_folder;
+mod rpg;
 mod run;
 mod sokoban;
 mod support;
 mod tiles;
+mod wedding;
 
 #[global_allocator]
 static ALLOCATOR: searchlab::meter::CountingAllocator = searchlab::meter::CountingAllocator;

@@ -127,6 +127,7 @@ impl<P: PathPuzzle> PathSolver<P> {
             Ok(Answer::Solution { cost, .. }) => {
                 format!("the search says {found} and the replay {cost}")
             }
+            Ok(Answer::Assignment { .. }) => "the answer reads as no plan".into(),
             Ok(Answer::NoSolution) => "the plan reads as \"no solution\"".into(),
             Err(illegal) => illegal.to_string(),
         };

@@ -6,6 +6,7 @@ mod meta;
 mod results;
 mod resume;
 mod runs_file;
+mod traces_file;
 
 pub use files::replace_file;
 pub use folder::{Folder, Location};
@@ -15,6 +16,7 @@ pub use resume::Journal;
 
 pub const META: &str = "meta.json";
 pub const RUNS: &str = "runs.csv";
+pub const TRACES: &str = "traces.jsonl";
 pub const AUDIT_CSV: &str = "audit.csv";
 pub const AUDIT_JSON: &str = "audit.json";
 pub const REPORT: &str = "REPORT.md";

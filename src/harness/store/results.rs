@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{AUDIT_JSON, Meta, RUNS, runs_file};
+use super::{AUDIT_JSON, Meta, RUNS, runs_file, traces_file};
 use crate::harness::audits::AuditRecord;
 use crate::harness::faults;
 use crate::harness::record::Record;
@@ -29,6 +29,7 @@ impl Results {
         let mut records =
             runs.transpose().map_err(|error| error.to_string())?.unwrap_or_default().records;
         records.sort_by(|a, b| a.key.cmp(&b.key));
+        traces_file::attach(folder, &meta, &mut records)?;
         Ok(Self { audits: read_audits(folder, &meta)?, meta, records })
     }
 

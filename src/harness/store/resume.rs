@@ -7,7 +7,8 @@ use std::io::Write;
 use super::files::{cannot, replace_file};
 use super::folder::audit_files;
 use super::results::read_audits;
-use super::{AUDIT_JSON, Folder, META, Meta, RUNS, Results, runs_file};
+use super::{AUDIT_JSON, Folder, META, Meta, RUNS, Results, TRACES, runs_file, traces_file};
+use crate::catalog::{DEFAULT_BUDGET, TIME_BUDGET};
 use crate::harness::audits::AuditRecord;
 use crate::harness::cells::to_csv;
 use crate::harness::plan::Plan;
@@ -47,6 +48,7 @@ impl Journal {
             plan.jobs.binary_search_by(|job| job.key.cmp(&record.key)).is_ok()
         };
         file.records.pop_if(|last| file.is_last_in_doubt && is_planned(last));
+        traces_file::attach(folder.path(), &folder.meta, &mut file.records)?;
 
         let invalid: HashMap<&str, &Record> =
             plan.invalid.iter().map(|it| (it.key.subject.instance.as_str(), it)).collect();
@@ -63,7 +65,11 @@ impl Journal {
         ) {
             ("", Some(now)) => record != *now,
             ("", None) => valid.contains(record.key.subject.file_and_level().0),
-            (hash, _) => has_changed(&record.key.subject, hash) || has_new_heuristic(plan, record),
+            (hash, _) => {
+                has_changed(&record.key.subject, hash)
+                    || has_new_heuristic(plan, record)
+                    || has_new_budget(plan, record)
+            }
         };
         let (stale, mut records): (Vec<_>, Vec<_>) = file.records.into_iter().partition(is_stale);
         let audits = read_audits(folder.path(), &folder.meta)?.into_iter();
@@ -104,6 +110,8 @@ impl Journal {
 
     /// Appends the row with one write, so that it is whole unless the disk fills.
     pub fn add_run(&mut self, record: Record) -> Result<(), String> {
+        // The trace goes first, so that a kill leaves no finished row without its own.
+        traces_file::append(&mut self.folder, &record)?;
         let path = self.folder.path().join(RUNS);
         // After a failed write, another would bury a torn row in the middle of the file.
         let mut file =
@@ -137,6 +145,10 @@ impl Journal {
 
     fn rewrite_runs(&mut self) -> Result<(), String> {
         self.records.sort_by(|a, b| a.key.cmp(&b.key));
+        let traces = traces_file::to_bytes(&self.records);
+        if !traces.is_empty() || self.folder.meta.files.contains(TRACES) {
+            self.folder.write(&[(TRACES.into(), traces)])?;
+        }
         self.folder.write(&[(RUNS.into(), runs_file::to_bytes(&self.records))])
     }
 }
@@ -153,6 +165,16 @@ fn has_new_heuristic(plan: &Plan, record: &Record) -> bool {
         .is_some_and(|it| it.is_outside() || (record.claims_optimal() && !it.claim.is_admissible()))
 }
 
+/// Whether an anytime strategy made the row on its default budget and is now given the time limit
+/// as its budget, or the other way round. The limits of the folder are the same in both cases.
+fn has_new_budget(plan: &Plan, record: &Record) -> bool {
+    let job = plan.jobs.binary_search_by(|job| job.key.cmp(&record.key));
+    job.is_ok_and(|position| {
+        let other = if plan.jobs[position].is_time_default { TIME_BUDGET } else { DEFAULT_BUDGET };
+        record.detail.contains(other)
+    })
+}
+
 /// Makes a results folder of its own out of some rows, and returns its path.
 fn archive_part(
     folder: &Folder,
@@ -161,6 +183,9 @@ fn archive_part(
 ) -> Result<String, String> {
     let archive = folder.new_archive()?;
     let mut files = vec![(RUNS.to_owned(), runs_file::to_bytes(records))];
+    if records.iter().any(|record| !record.trace.is_empty()) {
+        files.push((TRACES.into(), traces_file::to_bytes(records)));
+    }
     if !audits.is_empty() {
         files.extend(audit_files(audits)?);
     }

@@ -63,6 +63,17 @@ impl Axis {
         Self::linear(0.0, most, Steps::Whole, compact)
     }
 
+    /// A linear axis around `values`.
+    pub fn around(values: &[f64]) -> Self {
+        let (least, most) = bounds(values);
+        Self::linear(least, most, Steps::Whole, compact)
+    }
+
+    /// A logarithmic axis from 1.
+    pub fn decades(most: f64) -> Self {
+        Self::logarithmic(1.0, most, 10.0, compact)
+    }
+
     /// A linear axis from 0.
     pub fn plain(most: f64) -> Self {
         Self::linear(0.0, most, Steps::Decimal, compact)

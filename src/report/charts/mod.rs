@@ -6,11 +6,13 @@ mod cactus;
 mod estimates;
 mod strip;
 mod style;
+mod trace;
 
 pub use accuracy::accuracy;
 pub use cactus::cactus;
 pub use estimates::estimates;
 pub use strip::strip;
+pub use trace::trace;
 
 use crate::catalog::audited::HeuristicAudit;
 use crate::harness::audits::AuditRecord;

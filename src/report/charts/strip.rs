@@ -5,7 +5,7 @@ use plotters::style::{BLACK, Color};
 use super::axis::Axis;
 use super::style::{self, BLUE, GREY, Marker, Shape, VERMILION};
 use crate::catalog::Status;
-use crate::report::comparison::{Comparison, Contender};
+use crate::report::comparison::{Cell, Comparison, Contender};
 use crate::report::measure::Measure;
 
 const MOST_ROWS: usize = 60;
@@ -17,16 +17,15 @@ pub fn strip(comparison: &Comparison, measure: Measure) -> Result<Option<String>
     let is_relative = measure == Measure::Cost
         && comparison.instances.len() > 1
         && comparison.best_costs.iter().flatten().all(|&best| best > 0.0);
-    let points = |is_wanted: fn(Status) -> bool| -> Vec<(f64, f64)> {
+    let points = |is_wanted: fn(&Contender, Status) -> bool| -> Vec<(f64, f64)> {
         let cells = contenders
             .iter()
             .zip(0..)
-            .flat_map(|(it, row)| it.cells.iter().map(move |cell| (cell, f64::from(row))));
-        let point =
-            |((&instance, cell), row): ((&usize, &crate::report::comparison::Cell), f64)| {
-                let unit = if is_relative { comparison.best_costs[instance]? } else { 1.0 };
-                is_wanted(cell.status()).then_some((cell.median(measure)? / unit, row))
-            };
+            .flat_map(|(it, row)| it.cells.iter().map(move |cell| (it, cell, f64::from(row))));
+        let point = |(it, (&instance, cell), row): (&Contender, (&usize, &Cell), f64)| {
+            let unit = if is_relative { comparison.best_costs[instance]? } else { 1.0 };
+            is_wanted(it, cell.status()).then_some((cell.median(measure)? / unit, row))
+        };
         cells.filter_map(point).collect()
     };
     let means = contenders
@@ -36,17 +35,22 @@ pub fn strip(comparison: &Comparison, measure: Measure) -> Result<Option<String>
     let means =
         means.filter_map(|(it, row)| Some((comparison.aggregate(it, measure)?, f64::from(row))));
     let mean_text = format!("geometric mean (n = {})", comparison.common.len());
+    let unsolved_text = if comparison.has_costs() { "ended without a plan" } else { "gave up" };
     let mut series = vec![
-        (Marker(Shape::Dot, BLUE.mix(0.6)), "solved", points(|status| status == Status::Solved)),
+        (
+            Marker(Shape::Dot, BLUE.mix(0.6)),
+            "solved",
+            points(|it, status| it.succeeds_with(status)),
+        ),
         (
             Marker(Shape::Cross, GREY.into()),
-            "ended without a plan",
-            points(|status| status != Status::Solved && !status.is_limited()),
+            unsolved_text,
+            points(|it, status| !it.succeeds_with(status) && !status.is_limited()),
         ),
         (
             Marker(Shape::Arrow, VERMILION.into()),
             "at a limit: a lower bound",
-            points(Status::is_limited),
+            points(|_, status| status.is_limited()),
         ),
         (Marker(Shape::Bar, BLACK.into()), &mean_text, means.collect()),
     ];
@@ -59,7 +63,8 @@ pub fn strip(comparison: &Comparison, measure: Measure) -> Result<Option<String>
         series.iter().flat_map(|(_, _, points)| points).map(|point| point.0).collect();
     let x_title = match measure {
         Measure::Cost if is_relative => {
-            "cost as a multiple of the best found on the instance".into()
+            let title = comparison.title(measure).to_lowercase();
+            format!("{title} as a multiple of the best found on the instance")
         }
         Measure::Cost => style::label(comparison.cost_unit),
         _ => measure.title().to_owned(),
@@ -75,7 +80,7 @@ pub fn strip(comparison: &Comparison, measure: Measure) -> Result<Option<String>
     };
     let title = format!(
         "{} on {}: a mark for each instance{cut}",
-        measure.title(),
+        comparison.title(measure),
         style::label(comparison.domain)
     );
     style::canvas(&title, 125 + ROW_HEIGHT * labels.len() as u32, |root, body| {

@@ -1,0 +1,64 @@
+//! Answers as the SAT competitions write them: an `s` line, and the model on `v` lines.
+
+use std::collections::HashSet;
+
+use crate::catalog::{Answer, Illegal};
+use crate::input::{Source, excerpt};
+use crate::sat::Cnf;
+
+const LITERALS_PER_LINE: usize = 20;
+
+pub fn write(model: Option<&[bool]>) -> String {
+    let Some(model) = model else { return "s UNSATISFIABLE\n".into() };
+    let literals = model.iter().zip(1..).map(|(&value, it): (_, i32)| if value { it } else { -it });
+    let mut text = String::from("s SATISFIABLE");
+    for (position, literal) in literals.chain([0]).enumerate() {
+        text += if position % LITERALS_PER_LINE == 0 { "\nv " } else { " " };
+        text += &literal.to_string();
+    }
+    text + "\n"
+}
+
+/// Also takes MiniSat's result file. Variables may be left out if no clause depends on them.
+pub fn replay(formula: &Cnf, answer: &Source) -> Result<Answer, Illegal> {
+    const EXPECTED: &str = "expected `s SATISFIABLE` or `s UNSATISFIABLE`";
+    let mut lines = answer.content_lines().filter(|line| !line.text.starts_with(['c', 'C']));
+    let first = lines.next().ok_or_else(|| answer.error(EXPECTED))?;
+    match first.text.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+        ["s", "satisfiable"] | ["sat" | "satisfiable"] => {}
+        ["s", "unsatisfiable"] | ["unsat" | "unsatisfiable"] => {
+            return match lines.next() {
+                Some(line) => Err(line.error("nothing may follow UNSATISFIABLE").into()),
+                None => Ok(Answer::NoSolution),
+            };
+        }
+        _ => return Err(first.error(EXPECTED).into()),
+    }
+    let (mut true_literals, mut is_closed) =
+        (HashSet::<i32, foldhash::fast::FixedState>::default(), false);
+    for line in lines {
+        for word in line.text.trim_start_matches(['v', 'V']).split_whitespace() {
+            let is_known = |literal: &i32| literal.unsigned_abs() as usize <= formula.variables();
+            let fault = match word.parse().ok().filter(is_known) {
+                _ if is_closed => "the model goes on after its closing 0".into(),
+                None => format!("`{}` is no literal of the formula", excerpt(word)),
+                Some(literal) if true_literals.contains(&-literal) => {
+                    format!("variable {} is both true and false", literal.abs())
+                }
+                Some(literal) => {
+                    is_closed = literal == 0;
+                    true_literals.insert(literal);
+                    continue;
+                }
+            };
+            return Err(line.error(fault).into());
+        }
+    }
+    let is_false = |clause: &[i32]| !clause.iter().any(|literal| true_literals.contains(literal));
+    match formula.clauses().position(is_false) {
+        Some(position) => {
+            Err(Illegal::because(format!("clause {} is not satisfied", position + 1)))
+        }
+        None => Ok(Answer::Assignment { cost: None, claimed_cost: None }),
+    }
+}

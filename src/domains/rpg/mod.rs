@@ -1,0 +1,79 @@
+//! RPG equipment: buy pieces that give every ability that a level needs, and break no conflict.
+
+mod checker;
+mod companion;
+mod encoding;
+mod explanation;
+mod format;
+mod generator;
+mod puzzle;
+mod quest;
+
+use crate::catalog::{
+    Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe,
+};
+use crate::input::{InputError, Source};
+use format::Content;
+use puzzle::Rpg;
+
+pub(super) struct RpgDomain;
+
+impl Domain for RpgDomain {
+    fn info(&self) -> DomainInfo {
+        let generator = GeneratorInfo::new("the number of conflicts", 1..=100_000, 20)
+            .option("group", "the pieces in a conflict: 2 (default) or 3")
+            .option(
+                "abilities",
+                "how many are needed (default: so many that about half can be won)",
+            )
+            .option("part", "both (default) in one file, or the merchant or the level alone");
+        let summary = "buy equipment that gives every needed ability and breaks no conflict";
+        DomainInfo {
+            extensions: &["level", "gz", "rpg", "txt", ""],
+            options: vec![
+                OptionInfo::new(
+                    "merchant",
+                    "the merchant's file (default: the one beside the level)",
+                ),
+                OptionInfo::new(
+                    "encoding",
+                    "full (default), or compact with no variables for abilities",
+                ),
+            ],
+            generator: Some(generator),
+            ..DomainInfo::sat("rpg", summary)
+        }
+    }
+
+    fn resembles(&self, source: &Source) -> bool {
+        format::content(source).is_some()
+    }
+
+    fn is_companion(&self, source: &Source) -> bool {
+        format::content(source) == Some(Content::Merchant)
+    }
+
+    fn read(&self, source: &Source, options: &Options) -> Result<Levels, InputError> {
+        let encoding = options.one_of("encoding", &["full", "compact"]);
+        let is_compact = encoding.map_err(|cause| source.error(cause))? == Some("compact");
+        let (quest, companions) = match (format::content(source), options.get("merchant")) {
+            (Some(Content::Merchant), _) => {
+                let cause =
+                    "this is a merchant; name a level, and this file with --set merchant=PATH";
+                return Err(
+                    source.error_at(source.content_lines().next().map_or(1, |it| it.number), cause)
+                );
+            }
+            (Some(Content::Both), None) => (format::read_both(source)?, Vec::new()),
+            (_, named) => {
+                let path = companion::find(source, named)?;
+                (format::read(&Source::from_path(&path)?, source)?, vec![path])
+            }
+        };
+        Ok(vec![Ok(Instance::sat(Rpg::new(quest, is_compact)).with_companions(companions))])
+    }
+
+    fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
+        generator::generate(recipe)
+    }
+}

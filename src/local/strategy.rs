@@ -1,0 +1,170 @@
+//! The strategies as values, and the functions that run them.
+
+use super::budget::Budget;
+use super::walk::Walk;
+use super::{Best, LocalProblem, Step, annealing, climb, tabu};
+use crate::Random;
+use crate::meter::{Counters, Limits, Meter, Stop, Usage};
+
+/// How many of the first-ranked neighbours `randomized_maxvalue` chooses among.
+const RANDOMIZED_WIDTH: usize = 5;
+
+/// A way to choose each step. Every strategy ends early at a state with no neighbour.
+///
+/// Annealing and tabu search end after `limit` steps, or at the node limit, or just before the time
+/// limit, whichever comes first, and always with their best state. They need one of the three.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// See [`maxvalue`].
+    MaxValue {
+        /// The number of steps.
+        limit: u64,
+    },
+    /// See [`randomized_maxvalue`].
+    RandomizedMaxValue {
+        /// The number of steps.
+        limit: u64,
+    },
+    /// See [`random_walk`].
+    RandomWalk {
+        /// The number of steps.
+        limit: u64,
+    },
+    /// Simulated annealing. A step draws one move, and takes or refuses it.
+    Annealing {
+        /// The most steps.
+        limit: Option<u64>,
+        /// The first temperature, or `None` to fit it to a sample of moves.
+        hot: Option<f64>,
+        /// The last temperature, or `None` to fit it to a sample of moves.
+        cold: Option<f64>,
+    },
+    /// Tabu search, which holds still the [parts](LocalProblem::parts) that changed lately.
+    Tabu {
+        /// The most steps.
+        limit: Option<u64>,
+        /// The most steps for which a part is held, or `None` to fit it to the number of moves.
+        tenure: Option<usize>,
+    },
+}
+
+impl Strategy {
+    /// Annealing with temperatures that fit the problem.
+    pub const fn annealing(limit: Option<u64>) -> Self {
+        Self::Annealing { limit, hot: None, cold: None }
+    }
+
+    /// Tabu search with a tenure that fits the problem.
+    pub const fn tabu(limit: Option<u64>) -> Self {
+        Self::Tabu { limit, tenure: None }
+    }
+
+    pub(crate) fn is_anytime(self) -> bool {
+        matches!(self, Self::Annealing { .. } | Self::Tabu { .. })
+    }
+}
+
+/// The outcome of a local search, and what it took.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LocalResult<S> {
+    /// The best state, or what stopped the search.
+    pub best: Result<Best<S>, Stop>,
+    /// `expanded` counts steps, and `generated` the neighbours that were valued.
+    pub counters: Counters,
+    /// The time and memory used.
+    pub usage: Usage,
+}
+
+/// Runs `strategy` within `limits`. `callback` sees the start and then every step.
+pub fn search<P: LocalProblem>(
+    problem: &P,
+    strategy: Strategy,
+    seed: u64,
+    limits: &Limits,
+    callback: impl FnMut(Step<'_, P::State>),
+) -> LocalResult<P::State> {
+    let mut meter = Meter::start(limits);
+    let best = run(problem, strategy, &mut Random::new(seed), &mut meter, callback);
+    let usage = meter.usage();
+    let passed = limits.passed_by(&usage);
+    let best = match passed.filter(|stop| *stop != Stop::TimeLimit || !strategy.is_anytime()) {
+        Some(stop) => Err(stop),
+        None => best,
+    };
+    LocalResult { best, counters: meter.counters, usage }
+}
+
+fn run<P: LocalProblem>(
+    problem: &P,
+    strategy: Strategy,
+    random: &mut Random,
+    meter: &mut Meter,
+    callback: impl FnMut(Step<'_, P::State>),
+) -> Result<Best<P::State>, Stop> {
+    if meter.limits().memory_bytes.is_some_and(|limit| problem.state_bytes() > limit / 2) {
+        return Err(Stop::MemoryLimit);
+    }
+    let mut walk = Walk::start(problem, meter, !strategy.is_anytime(), callback);
+    let ending = match strategy {
+        Strategy::MaxValue { limit } => climb::among_best(&mut walk, limit, 1, random),
+        Strategy::RandomizedMaxValue { limit } => {
+            climb::among_best(&mut walk, limit, RANDOMIZED_WIDTH, random)
+        }
+        Strategy::RandomWalk { limit } => climb::at_random(&mut walk, limit, random),
+        Strategy::Annealing { limit, hot, cold } => {
+            let budget = Budget::new(limit, walk.meter)?;
+            annealing::anneal(&mut walk, budget, (hot, cold), random)
+        }
+        Strategy::Tabu { limit, tenure } => {
+            let budget = Budget::new(limit, walk.meter)?;
+            tabu::search(&mut walk, budget, tenure, random)
+        }
+    };
+    match ending {
+        Err(stop) if stop != Stop::TimeLimit || !strategy.is_anytime() => Err(stop),
+        _ => Ok(walk.finish()),
+    }
+}
+
+/// Makes `limit` moves, each to the best neighbour, even when that is worse than the current state.
+///
+/// Ties go by [`LocalProblem::break_tie`]. `callback` sees the start and then every step.
+pub fn maxvalue<P: LocalProblem>(
+    problem: &P,
+    limit: u64,
+    callback: impl FnMut(Step<'_, P::State>),
+) -> Best<P::State> {
+    unlimited(problem, Strategy::MaxValue { limit }, 0, callback)
+}
+
+/// Makes `limit` moves, each to one of the five best neighbours, chosen uniformly.
+pub fn randomized_maxvalue<P: LocalProblem>(
+    problem: &P,
+    limit: u64,
+    seed: u64,
+    callback: impl FnMut(Step<'_, P::State>),
+) -> Best<P::State> {
+    unlimited(problem, Strategy::RandomizedMaxValue { limit }, seed, callback)
+}
+
+/// Makes `limit` moves, each to any neighbour, chosen uniformly.
+pub fn random_walk<P: LocalProblem>(
+    problem: &P,
+    limit: u64,
+    seed: u64,
+    callback: impl FnMut(Step<'_, P::State>),
+) -> Best<P::State> {
+    unlimited(problem, Strategy::RandomWalk { limit }, seed, callback)
+}
+
+fn unlimited<P: LocalProblem>(
+    problem: &P,
+    strategy: Strategy,
+    seed: u64,
+    callback: impl FnMut(Step<'_, P::State>),
+) -> Best<P::State> {
+    let result = search(problem, strategy, seed, &Limits::NONE, callback);
+    result.best.expect("only a limit stops a walk of a fixed length")
+}

@@ -1,0 +1,91 @@
+//! What all strategies share: the current state, the best so far, and the count of steps.
+
+use super::LocalProblem;
+use crate::meter::Meter;
+
+/// The state after a step, as a callback sees it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Step<'a, S> {
+    /// The number of steps so far. The start is step 0.
+    pub number: u64,
+    /// The current state.
+    pub state: &'a S,
+    /// Its value.
+    pub value: i64,
+}
+
+/// The best state that a search visited, the start included.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Best<S> {
+    /// Of several with the best value: the first in annealing and tabu search, else the last.
+    pub state: S,
+    /// Its value.
+    pub value: i64,
+    /// The first step that reached this value.
+    pub step: u64,
+}
+
+pub(super) struct Walk<'a, P: LocalProblem, C> {
+    pub problem: &'a P,
+    pub meter: &'a mut Meter,
+    pub state: P::State,
+    pub value: i64,
+    pub best: Best<P::State>,
+    /// The best state is copied only when the walk leaves it, so a climb copies nothing.
+    is_at_best: bool,
+    keeps_last_best: bool,
+    callback: C,
+}
+
+impl<'a, P: LocalProblem, C: FnMut(Step<'_, P::State>)> Walk<'a, P, C> {
+    pub fn start(problem: &'a P, meter: &'a mut Meter, keeps_last_best: bool, callback: C) -> Self {
+        let state = problem.initial_state();
+        let value = problem.value(&state);
+        let best = Best { state: state.clone(), value, step: 0 };
+        let mut walk = Self {
+            problem,
+            meter,
+            state,
+            value,
+            best,
+            is_at_best: false,
+            keeps_last_best,
+            callback,
+        };
+        walk.tell();
+        walk
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.meter.counters.expanded
+    }
+
+    /// Makes the move of a step that has been counted.
+    pub fn take(&mut self, chosen: P::Move, gain: i64) {
+        self.value += gain;
+        let is_record = self.value > self.best.value;
+        let is_best = is_record || (self.keeps_last_best && self.value == self.best.value);
+        if self.is_at_best && !is_best {
+            self.best.state.clone_from(&self.state);
+        }
+        if is_record {
+            (self.best.value, self.best.step) = (self.value, self.steps());
+        }
+        self.is_at_best = is_best;
+        self.problem.apply(&mut self.state, chosen);
+        self.tell();
+    }
+
+    /// Shows the current step to the callback.
+    #[inline(always)]
+    pub fn tell(&mut self) {
+        let number = self.steps();
+        (self.callback)(Step { number, state: &self.state, value: self.value });
+    }
+
+    pub fn finish(self) -> Best<P::State> {
+        if self.is_at_best { Best { state: self.state, ..self.best } } else { self.best }
+    }
+}
