@@ -34,6 +34,11 @@ generate tiles eight-easy.txt --seed 2 --size 3 --set moves=8
 generate tiles fifteen-easy.txt --seed 3 --size 4 --set moves=30
 generate tiles fifteen-hard.txt --seed 4 --size 4 --set moves=56
 
+generate avalam after-00.csv --size 0
+generate avalam after-16.csv --seed 1 --size 16
+generate avalam after-26.csv --seed 2 --size 26
+generate avalam after-30.csv --seed 3 --size 30
+
 generate graph towns-0012.csv --seed 1 --size 12 --set specimen=true
 generate graph towns-0100.csv --seed 2 --size 100 --set specimen=true
 generate graph towns-2000.csv --seed 3 --size 2000 --set specimen=true

@@ -6,6 +6,7 @@
 //! | improve a state of your own step by step | [`local`] |
 //! | satisfy clauses of your own | [`sat`] |
 //! | test whether a heuristic is admissible | [`audit`] |
+//! | choose moves in a two-player game | [`game`] |
 //! | solve the built-in domains from code | [`domains`], [`catalog::Instance`] |
 //! | give your own domain the whole command line | [`catalog`], [`cli`] |
 //!
@@ -26,6 +27,7 @@ pub mod catalog;
 pub mod cli;
 mod decimal;
 pub mod domains;
+pub mod game;
 mod harness;
 pub mod input;
 pub mod local;

@@ -104,6 +104,9 @@ pub(crate) struct Judgement {
 
 /// Replays `answer`, and looks for the optimum within `limits` if the answer is legal.
 pub(crate) fn judge(instance: &Instance, answer: &Source, limits: &Limits) -> Judgement {
+    if let Some(judgement) = instance.own_judgement(answer, limits) {
+        return judgement;
+    }
     let mut judgement = Judgement {
         verdict: Verdict::Illegal,
         legal: Some(false),

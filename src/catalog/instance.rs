@@ -7,6 +7,7 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use super::audited::{AuditRequest, InstanceAudit};
+use super::check::Judgement;
 use super::{
     Answer, DomainInfo, HeuristicInfo, Illegal, Prepared, RunReport, RunRequest, SetUp, Solver,
     StrategySpec,
@@ -39,6 +40,10 @@ pub(crate) trait Kind: Send + Sync {
 
     fn default_heuristic(&self) -> Option<String>;
 
+    fn default_heuristic_for(&self, _strategy: &StrategySpec) -> Option<String> {
+        self.default_heuristic()
+    }
+
     fn prepare(
         &self,
         domain: &'static str,
@@ -47,6 +52,11 @@ pub(crate) trait Kind: Send + Sync {
     ) -> Result<Box<dyn Solver>, Stop>;
 
     fn replay(&self, answer: &Source) -> Result<Answer, Illegal>;
+
+    /// The verdict on a legal answer, where that takes more than its cost beside the optimum.
+    fn judge(&self, _answer: &Source, _limits: &Limits) -> Option<Judgement> {
+        None
+    }
 
     /// Writes a run's answer as users get it.
     fn print(&self, answer: &str, _format: Option<&str>, out: &mut dyn fmt::Write) -> fmt::Result {
@@ -219,9 +229,11 @@ impl Instance {
                 return Err(format!("`{strategy}` means `{spec}` with the heuristic `{implied}`"));
             }
             (Some(heuristic), _) | (None, Some(heuristic)) => Some(heuristic),
-            (None, None) => {
-                self.kind.default_heuristic().map(|name| self.heuristic(&name)).transpose()?
-            }
+            (None, None) => self
+                .kind
+                .default_heuristic_for(&spec)
+                .map(|name| self.heuristic(&name))
+                .transpose()?,
         };
         Ok(Choice { strategy: spec, heuristic: heuristic.cloned() })
     }
@@ -232,6 +244,10 @@ impl Instance {
         run_limits: &Limits,
     ) -> Prepared {
         Prepared::by(run_limits, |set_up| self.kind.prepare(self.domain.name, heuristic, set_up))
+    }
+
+    pub(super) fn own_judgement(&self, answer: &Source, limits: &Limits) -> Option<Judgement> {
+        self.kind.judge(answer, limits)
     }
 
     /// A run that finds the optimum, if the domain has a strategy for that.

@@ -174,6 +174,9 @@ pub struct RunReport {
 }
 
 impl RunReport {
+    /// Starts the `detail` of a run whose `cost` is a guess that no replay can confirm.
+    pub(crate) const ESTIMATE: &str = "the value is an estimate";
+
     /// A report with nothing measured.
     pub(crate) fn bare(status: Status, detail: String) -> Self {
         Self {

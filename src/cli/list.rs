@@ -91,6 +91,7 @@ fn heuristic_row(heuristic: &HeuristicInfo) -> Vec<String> {
         Claim::Consistent => "admissible, consistent",
         Claim::Admissible => "admissible",
         Claim::Inadmissible => "inadmissible specimen",
+        Claim::None => "evaluation",
     };
     vec![heuristic.name.clone(), claim.into(), heuristic.summary.clone()]
 }

@@ -1,5 +1,6 @@
 //! The command line: arguments in, text and an exit code out.
 
+mod agent;
 mod audit;
 mod audit_export;
 mod audit_output;
@@ -15,6 +16,7 @@ mod report;
 mod run;
 mod sections;
 mod solve;
+mod tournament;
 
 use std::process::ExitCode;
 
@@ -43,6 +45,8 @@ enum Command {
     Report(report::Report),
     Generate(generate::Generate),
     Export(export::Export),
+    Match(tournament::Match),
+    Agent(agent::Agent),
     List(list::List),
 }
 
@@ -69,6 +73,8 @@ pub fn main(registry: &Registry) -> ExitCode {
         Command::Report(command) => command.execute(),
         Command::Generate(command) => command.execute(registry),
         Command::Export(command) => command.execute(registry),
+        Command::Match(command) => command.execute(),
+        Command::Agent(command) => command.execute(),
         Command::List(command) => command.execute(registry),
     };
     match exit {

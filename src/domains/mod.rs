@@ -1,5 +1,6 @@
 //! The built-in domains. Each is a folder, and a line in [`registry`].
 
+pub(crate) mod avalam;
 mod bricks;
 mod cnf;
 pub mod endgame;
@@ -29,4 +30,5 @@ pub fn registry() -> Registry {
         .with(wedding::WeddingDomain)
         .with(rpg::RpgDomain)
         .with(cnf::CnfDomain)
+        .with(avalam::AvalamDomain)
 }

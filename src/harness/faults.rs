@@ -10,10 +10,7 @@ pub fn find(records: &[&Record], less_is_better: impl Fn(&str) -> bool) -> Vec<S
     let mut faults = Vec::new();
     for runs in records.chunk_by(|a, b| a.key.subject == b.key.subject) {
         let subject = &runs[0].key.subject;
-        let solved = runs
-            .iter()
-            .filter(|run| run.status == Status::Solved)
-            .filter_map(|run| Some((run.cost?, run)));
+        let solved = runs.iter().filter_map(|run| Some((run.confirmed_cost()?, run)));
         // Among equals, a run that claims the optimum makes the clearest contrast.
         let best = match less_is_better(&subject.domain) {
             true => solved.min_by_key(|(cost, run)| (*cost, !run.claims_optimal())),

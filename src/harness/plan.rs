@@ -11,6 +11,7 @@ use super::positions::Shard;
 use super::record::{InstanceKey, Record, RunKey};
 use crate::catalog::{Choice, HeuristicInfo, Instance, Prepared, StrategySpec};
 use crate::input::unknown_name;
+use crate::search::Claim;
 
 /// Above this, the rows alone would not fit in memory.
 const MOST_RUNS: usize = 20_000_000;
@@ -131,7 +132,7 @@ impl Planner {
     }
 
     fn add_audit(&mut self, target: &Arc<Target>, heuristics: Vec<HeuristicInfo>) {
-        for heuristic in heuristics {
+        for heuristic in heuristics.into_iter().filter(|heuristic| heuristic.claim != Claim::None) {
             let new = || AuditJob { target: Arc::clone(target), heuristics: Vec::new() };
             let job = self.audits.entry(target.key.clone()).or_insert_with(new);
             if !job.heuristics.iter().any(|other| other.name == heuristic.name) {

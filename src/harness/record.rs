@@ -185,6 +185,13 @@ impl Record {
         self.status == Status::Solved && self.detail.starts_with(CLAIMS_BEST)
     }
 
+    /// The cost, if the run solved its instance and the cost is more than an estimate.
+    pub fn confirmed_cost(&self) -> Option<Decimal> {
+        self.cost.filter(|_| {
+            self.status == Status::Solved && !self.detail.starts_with(RunReport::ESTIMATE)
+        })
+    }
+
     /// The value of each column.
     pub fn values(&self) -> [String; COLUMNS.len()] {
         let seconds = |time: Option<Duration>| {

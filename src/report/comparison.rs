@@ -97,8 +97,7 @@ impl<'a> Comparison<'a> {
         let mut cells: BTreeMap<(&str, &str), BTreeMap<usize, Cell>> = BTreeMap::new();
         for (position, runs) in runs.chunk_by(|a, b| a.key.subject == b.key.subject).enumerate() {
             instances.push(&runs[0].key.subject);
-            let costs =
-                runs.iter().filter(|run| run.status == Status::Solved).filter_map(|run| run.cost);
+            let costs = runs.iter().filter_map(|run| run.confirmed_cost());
             best_costs
                 .push(if less_is_better { costs.min() } else { costs.max() }.map(Decimal::to_f64));
             for &run in runs {

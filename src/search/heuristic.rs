@@ -16,12 +16,14 @@ pub enum Claim {
     Admissible,
     /// The estimate may be too high, so A* may return a dearer plan than necessary.
     Inadmissible,
+    /// Nothing: it evaluates a game's positions, where admissibility has no meaning.
+    None,
 }
 
 impl Claim {
     /// Whether the claim includes admissibility.
     pub fn is_admissible(self) -> bool {
-        self != Self::Inadmissible
+        matches!(self, Self::Consistent | Self::Admissible)
     }
 }
 
@@ -31,6 +33,7 @@ impl fmt::Display for Claim {
             Self::Consistent => "consistent",
             Self::Admissible => "admissible",
             Self::Inadmissible => "inadmissible",
+            Self::None => "none",
         })
     }
 }

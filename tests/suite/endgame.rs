@@ -221,7 +221,7 @@ fn the_course_strategies_finish_every_public_grid_up_to_15x15() {
                 .json();
             assert_eq!(row["status"], "solved");
             assert!(
-                strategy != "ID" || row["steps"].to_string() == expected["min_steps"],
+                strategy != "ID" || row["steps"].as_u64() == expected["min_steps"].parse().ok(),
                 "{file}"
             );
         }

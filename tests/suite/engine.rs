@@ -137,6 +137,8 @@ fn every_strategy_keeps_its_promise_on_random_networks() {
     assert!(reopened > 10 && (300..2700).contains(&unsolvable), "{reopened} {unsolvable}");
 }
 
+type OnHeap = Box<u32>;
+
 /// The whole numbers, each leading to the next few. States live on the heap.
 struct Counting {
     goal: u32,
@@ -144,19 +146,19 @@ struct Counting {
 }
 
 impl Problem for Counting {
-    type State = Box<u32>;
+    type State = OnHeap;
     type Action = u32;
     type Cost = u32;
 
-    fn initial_state(&self) -> Box<u32> {
+    fn initial_state(&self) -> OnHeap {
         Box::new(0)
     }
 
-    fn is_goal(&self, state: &Box<u32>) -> bool {
+    fn is_goal(&self, state: &OnHeap) -> bool {
         **state == self.goal
     }
 
-    fn successors(&self, state: &Box<u32>, mut visit: impl FnMut(u32, Box<u32>, u32)) {
+    fn successors(&self, state: &OnHeap, mut visit: impl FnMut(u32, OnHeap, u32)) {
         (1..=self.branches).for_each(|step| visit(step, Box::new(**state + step), step));
     }
 }
@@ -182,7 +184,7 @@ fn unbounded_strategies() -> [Strategy; 9] {
 #[test]
 fn a_long_path_needs_no_stack_and_gives_whole_nodes() {
     let corridor = Counting { goal: 200_000, branches: 1 };
-    let exact = Admissible(|state: &Box<u32>| 200_000 - **state);
+    let exact = Admissible(|state: &OnHeap| 200_000 - **state);
     for strategy in unbounded_strategies() {
         let result = search(&corridor, strategy, &exact, &Limits::NONE);
         let goal = result.solution().unwrap().goal();
@@ -199,7 +201,7 @@ fn a_long_path_needs_no_stack_and_gives_whole_nodes() {
 #[test]
 fn each_limit_stops_each_strategy() {
     const MEMORY: u64 = 2 << 20;
-    let hopeful = Inadmissible(|state: &Box<u32>| (1 << 30) - **state);
+    let hopeful = Inadmissible(|state: &OnHeap| (1 << 30) - **state);
     for strategy in unbounded_strategies().into_iter().chain([Strategy::IterativeDeepening]) {
         let result = search(&ENDLESS, strategy, &hopeful, &Limits::NONE.with_nodes(1000));
         assert!(

@@ -1,6 +1,7 @@
 //! Tests through the real binary and the public API. They share one executable, which links once.
 
 mod audit;
+mod avalam;
 mod bricks;
 mod cnf;
 mod commands;
@@ -10,6 +11,7 @@ mod graph;
 mod grid;
 mod maze3d;
 mod programs;
+mod protocol;
 mod report;
 mod results_folder;
 mod rpg;

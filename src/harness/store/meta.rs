@@ -12,6 +12,7 @@ use super::META;
 use super::files::replace_file;
 use crate::catalog::Instance;
 use crate::meter::{Limits, machine};
+use crate::search::Claim;
 
 const FORMAT: u64 = 1;
 
@@ -135,7 +136,7 @@ impl Meta {
             if !facts.heuristics.contains(&heuristic.name) {
                 facts.heuristics.push(heuristic.name.clone());
             }
-            if heuristic.claim.is_admissible() {
+            if heuristic.claim != Claim::Inadmissible {
                 facts.specimens.remove(&heuristic.name);
             } else {
                 facts.specimens.insert(heuristic.name.clone());

@@ -14,6 +14,7 @@ use crate::harness::cells::to_csv;
 use crate::harness::plan::Plan;
 use crate::harness::record::{InstanceKey, Record};
 use crate::meter::units::counted;
+use crate::search::Claim;
 
 /// A folder's results while a plan runs.
 pub struct Journal {
@@ -161,8 +162,9 @@ fn has_new_heuristic(plan: &Plan, record: &Record) -> bool {
         .binary_search_by(|job| job.key.cmp(&record.key))
         .map(|position| &plan.jobs[position]);
     let heuristic = job.ok().and_then(|job| job.bench.heuristic.as_ref());
-    heuristic
-        .is_some_and(|it| it.is_outside() || (record.claims_optimal() && !it.claim.is_admissible()))
+    heuristic.is_some_and(|it| {
+        it.is_outside() || (record.claims_optimal() && it.claim == Claim::Inadmissible)
+    })
 }
 
 /// Whether an anytime strategy made the row on its default budget and is now given the time limit

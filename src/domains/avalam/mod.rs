@@ -1,0 +1,49 @@
+//! Avalam: two players stack towers, and whoever tops more of them wins.
+
+mod board;
+mod evaluation;
+mod generator;
+mod kind;
+mod plane;
+mod players;
+mod position;
+mod rpc;
+mod tournament;
+
+pub use players::Contestant;
+pub use rpc::serve;
+pub use tournament::{GameRecord, Tournament};
+
+use crate::catalog::{Domain, DomainInfo, GeneratorInfo, Instance, Levels, Options, Recipe};
+use crate::input::{InputError, Source};
+use position::Position;
+
+pub struct AvalamDomain;
+
+impl Domain for AvalamDomain {
+    fn info(&self) -> DomainInfo {
+        let generator =
+            GeneratorInfo::new("the random moves made from the initial board", 0..=40, 26);
+        DomainInfo {
+            extensions: &["csv"],
+            cost_unit: "value for player +1",
+            less_is_better: false,
+            strategies: players::strategies(),
+            heuristics: evaluation::heuristics(),
+            generator: Some(generator),
+            ..DomainInfo::bare("avalam", "a two-player game of stacking towers")
+        }
+    }
+
+    fn resembles(&self, source: &Source) -> bool {
+        position::resembles(source)
+    }
+
+    fn read(&self, source: &Source, _: &Options) -> Result<Levels, InputError> {
+        Ok(vec![Ok(Instance::of_kind(kind::AvalamKind(Position::read(source)?)))])
+    }
+
+    fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
+        Ok(generator::after_random_moves(recipe.size, &mut recipe.random).0.to_string())
+    }
+}

@@ -1,0 +1,116 @@
+//! Strategies and players by name.
+
+use super::board::Avalam;
+use super::evaluation::Judge;
+use super::plane::{Plane, Wide, is_small};
+use super::position::{Position, Step};
+use super::rpc;
+use crate::catalog::{Parameter, StrategyInfo, StrategySpec};
+use crate::game::{Agent, Algorithm, Searcher, Turn};
+use crate::meter::Limits;
+
+pub fn strategies() -> Vec<StrategyInfo> {
+    let judging = |name, depth: Option<u32>, summary| StrategyInfo {
+        is_informed: true,
+        parameters: depth.map(|depth| Parameter::whole("depth", depth, 1)).into_iter().collect(),
+        ..StrategyInfo::new(name, summary)
+    };
+    let seeded =
+        |name, summary| StrategyInfo { is_seeded: true, ..StrategyInfo::new(name, summary) };
+    vec![
+        judging("minimax", Some(2), "every line of play down to the depth"),
+        judging("alphabeta", Some(3), "the move and value of minimax, from fewer nodes"),
+        judging(
+            "super",
+            None,
+            "deepening alpha-beta, until the value is exact or the budget is spent",
+        ),
+        seeded("mcts", "Monte Carlo tree search, until the budget is spent"),
+        seeded("greedy", "a move with the best score right after it"),
+        seeded("random", "any legal move"),
+    ]
+}
+
+pub fn algorithm(spec: &StrategySpec, seed: u64) -> Algorithm {
+    let depth = spec.whole("depth").unwrap_or(1);
+    match spec.name() {
+        "minimax" => Algorithm::Minimax { depth },
+        "alphabeta" => Algorithm::AlphaBeta { depth },
+        "mcts" => Algorithm::Mcts { seed },
+        "greedy" => Algorithm::Greedy { seed },
+        "random" => Algorithm::Random { seed },
+        _ => Algorithm::Super,
+    }
+}
+
+/// The course's algorithms evaluate by the plain score.
+pub fn default_evaluation(spec: &StrategySpec) -> &'static str {
+    if spec.name() == "super" { "settled" } else { "score" }
+}
+
+/// A player in a match or behind a server.
+#[derive(Clone, Debug)]
+pub struct Contestant {
+    pub name: String,
+    mind: Mind,
+}
+
+#[derive(Clone, Debug)]
+enum Mind {
+    Own(Algorithm, Judge),
+    Remote(String),
+}
+
+impl Contestant {
+    /// `STRATEGY`, `STRATEGY@EVALUATION`, or the URL of an agent.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if text.contains("://") {
+            return Ok(Self { name: text.into(), mind: Mind::Remote(rpc::endpoint(text)?) });
+        }
+        let (strategy, evaluation) =
+            text.split_once('@').map_or((text, None), |(strategy, name)| (strategy, Some(name)));
+        let spec = StrategySpec::parse(strategy, &strategies())?;
+        if evaluation.is_some() && !spec.is_informed {
+            return Err(format!("{spec} takes no evaluation"));
+        }
+        let judge = Judge::named(evaluation.unwrap_or(default_evaluation(&spec)))?;
+        let name = evaluation.map_or(spec.to_string(), |evaluation| format!("{spec}@{evaluation}"));
+        Ok(Self { name, mind: Mind::Own(algorithm(&spec, 0), judge) })
+    }
+
+    pub fn is_remote(&self) -> bool {
+        matches!(self.mind, Mind::Remote(_))
+    }
+
+    /// A move in `position`. `budget` is for each move of the strategies that take one; those of
+    /// fixed depth answer only to the clock, so that their strength does not depend on the machine.
+    pub(super) fn choose(
+        &self,
+        position: &Position,
+        turn: Turn,
+        budget: &Limits,
+        seed: u64,
+    ) -> Result<Step, String> {
+        fn by<P: Plane>(
+            mut searcher: Searcher<Judge>,
+            position: &Position,
+            turn: Turn,
+        ) -> Result<Step, String> {
+            let game = Avalam::<P>::new(position);
+            searcher.choose(&game, &game.board(position), turn).map(|chosen| game.step(chosen))
+        }
+        match &self.mind {
+            Mind::Remote(endpoint) => rpc::ask(endpoint, position, turn),
+            &Mind::Own(algorithm, judge) => {
+                let limits =
+                    if algorithm.default_budget().is_some() { *budget } else { Limits::NONE };
+                let searcher = Searcher::new(algorithm, judge, limits, seed);
+                if is_small(position) {
+                    by::<u128>(searcher, position, turn)
+                } else {
+                    by::<Wide>(searcher, position, turn)
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Players: anything that picks moves, and the one that does so by search under a clock.
+
+use std::time::Duration;
+
+use super::{Algorithm, Evaluation, Game, decide};
+use crate::meter::Limits;
+
+/// Kept back from a clock for each move still to make, for the network and a busy machine.
+const RESERVE_PER_MOVE: Duration = Duration::from_millis(20);
+
+/// What a player is told beside the position.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The number of this move, from 1 and counting both sides.
+    pub step: usize,
+    /// What is left of the player's time for the whole game, if there is a clock.
+    pub time_left: Option<Duration>,
+}
+
+impl Turn {
+    /// The turn of move number `step`.
+    pub fn new(step: usize, time_left: Option<Duration>) -> Self {
+        Self { step, time_left }
+    }
+}
+
+/// A player.
+pub trait Agent<G: Game> {
+    /// A move in a position that has one, or why there is no answer, which loses the game.
+    fn choose(&mut self, game: &G, state: &G::State, turn: Turn) -> Result<G::Move, String>;
+}
+
+/// A player that asks an algorithm.
+#[derive(Clone, Debug)]
+pub struct Searcher<E> {
+    algorithm: Algorithm,
+    evaluation: E,
+    limits: Limits,
+    seed: u64,
+}
+
+impl<E> Searcher<E> {
+    /// `limits` are for each move. A clock can only shorten them.
+    pub fn new(algorithm: Algorithm, evaluation: E, limits: Limits, seed: u64) -> Self {
+        Self { algorithm, evaluation, limits, seed }
+    }
+}
+
+impl<G: Game, E: Evaluation<G>> Agent<G> for Searcher<E> {
+    fn choose(&mut self, game: &G, state: &G::State, turn: Turn) -> Result<G::Move, String> {
+        let share = turn.time_left.map(|left| share_of(left, game.moves_left(state)));
+        let limits =
+            Limits { time: self.limits.time.into_iter().chain(share).min(), ..self.limits };
+        let seed = self.seed.wrapping_mul(1000).wrapping_add(turn.step as u64);
+        let ask = |algorithm, limits: &Limits| {
+            decide(game, state, algorithm, &self.evaluation, limits).decision
+        };
+        // A search of fixed depth that is stopped has no move, and a hasty one beats a forfeit.
+        let decision = ask(self.algorithm.with_seed(seed), &limits)
+            .or_else(|_| ask(Algorithm::Greedy { seed }, &Limits::NONE));
+        decision
+            .map_err(|stop| stop.to_string())?
+            .best_move
+            .ok_or_else(|| "the game is over".into())
+    }
+}
+
+/// An equal part for each of the player's moves to come, and one part to spare.
+fn share_of(time_left: Duration, moves_left: u32) -> Duration {
+    let parts = moves_left.div_ceil(2).max(1) + 1;
+    (time_left / parts).saturating_sub(RESERVE_PER_MOVE)
+}

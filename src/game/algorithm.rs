@@ -1,0 +1,157 @@
+//! The algorithms, and the one procedure that runs any of them on any game.
+
+use std::time::Duration;
+
+use super::{Evaluation, Game, POINT, deepening, mcts, minimax};
+use crate::meter::{Counters, Limits, Meter, Stop, Usage};
+use crate::{Decimal, Random};
+
+/// A way to choose a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Looks at every line of play down to a depth, and keeps the first of equally good moves.
+    Minimax {
+        /// The moves to look ahead.
+        depth: u32,
+    },
+    /// The same move and value as minimax, skipping lines that cannot matter (Knuth and Moore 1975).
+    AlphaBeta {
+        /// The moves to look ahead.
+        depth: u32,
+    },
+    /// Alpha-beta with iterative deepening, a transposition table and move ordering. It goes on
+    /// until the value is exact or its budget is spent.
+    Super,
+    /// Monte Carlo tree search with random playouts (Kocsis and Szepesvári 2006), until its budget is spent.
+    Mcts {
+        /// The seed of the playouts.
+        seed: u64,
+    },
+    /// A move with the best score right after it.
+    Greedy {
+        /// The seed that picks among equals.
+        seed: u64,
+    },
+    /// Any legal move.
+    Random {
+        /// The seed that picks it.
+        seed: u64,
+    },
+}
+
+impl Algorithm {
+    /// For an algorithm that improves its move until told to stop, the expansions that it makes
+    /// when there is neither a time limit nor a node limit.
+    pub fn default_budget(self) -> Option<u64> {
+        match self {
+            Self::Super => Some(3_000_000),
+            Self::Mcts { .. } => Some(10_000),
+            _ => None,
+        }
+    }
+
+    /// The same algorithm, with another seed if it uses one.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        match self {
+            Self::Mcts { .. } => Self::Mcts { seed },
+            Self::Greedy { .. } => Self::Greedy { seed },
+            Self::Random { .. } => Self::Random { seed },
+            other => other,
+        }
+    }
+}
+
+/// A move, and what the algorithm makes of the position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decision<M> {
+    /// `None` if the game is over.
+    pub best_move: Option<M>,
+    /// The final score that is expected, for [`Player::Max`](super::Player).
+    pub value: Decimal,
+    /// Whether `value` is proved to be the score under best play, and the move to reach it.
+    pub is_exact: bool,
+    /// How many moves ahead it looked.
+    pub depth: u32,
+}
+
+impl<M> Decision<M> {
+    /// With the value in the units of an evaluation.
+    pub(super) fn new(best_move: Option<M>, value: i32, is_exact: bool, depth: u32) -> Self {
+        let value = Decimal::from_millionths(i128::from(value) * 1_000_000 / i128::from(POINT));
+        Self { best_move, value, is_exact, depth }
+    }
+}
+
+/// A decision, and what it took.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct GameResult<M> {
+    /// The decision, or the limit that stopped an algorithm of fixed depth.
+    pub decision: Result<Decision<M>, Stop>,
+    /// `expanded` counts positions whose moves were tried (for `mcts`, playouts), and `generated`
+    /// the positions that moves led to.
+    pub counters: Counters,
+    /// The time and memory used.
+    pub usage: Usage,
+}
+
+/// Chooses a move in `state`. An algorithm with a [budget](Algorithm::default_budget) takes `limits`
+/// as that, and has a decision when it reaches them.
+pub fn decide<G: Game, E: Evaluation<G>>(
+    game: &G,
+    state: &G::State,
+    algorithm: Algorithm,
+    evaluation: &E,
+    limits: &Limits,
+) -> GameResult<G::Move> {
+    let budget = algorithm.default_budget();
+    let meter = &mut Meter::start(&budget.map_or(*limits, |nodes| as_budget(limits, nodes)));
+    let decision = match algorithm {
+        _ if game.is_over(state) => Ok(Decision::new(None, POINT * game.score(state), true, 0)),
+        Algorithm::Minimax { depth } => {
+            minimax::decide(game, state, evaluation, (depth, false), meter)
+        }
+        Algorithm::AlphaBeta { depth } => {
+            minimax::decide(game, state, evaluation, (depth, true), meter)
+        }
+        Algorithm::Super => Ok(deepening::decide(game, state, evaluation, meter)),
+        Algorithm::Mcts { seed } => Ok(mcts::decide(game, state, Random::new(seed), meter)),
+        Algorithm::Greedy { seed } => at_a_glance(game, state, true, Random::new(seed), meter),
+        Algorithm::Random { seed } => at_a_glance(game, state, false, Random::new(seed), meter),
+    };
+    let usage = meter.usage();
+    let overrun = limits.passed_by(&usage).filter(|_| budget.is_none());
+    GameResult {
+        decision: decision.and_then(|it| overrun.map_or(Ok(it), Err)),
+        counters: meter.counters,
+        usage,
+    }
+}
+
+/// Stops a little early, which leaves time to unwind and to answer.
+fn as_budget(limits: &Limits, default_nodes: u64) -> Limits {
+    let time = limits.time.map(|time| time.saturating_sub(time / 40 + Duration::from_micros(500)));
+    let nodes = limits.nodes.or(time.is_none().then_some(default_nodes));
+    Limits { time, nodes, ..*limits }
+}
+
+fn at_a_glance<G: Game>(
+    game: &G,
+    state: &G::State,
+    is_greedy: bool,
+    mut random: Random,
+    meter: &mut Meter,
+) -> Result<Decision<G::Move>, Stop> {
+    meter.expand()?;
+    let mut moves = Vec::new();
+    game.moves(state, &mut moves);
+    random.shuffle(&mut moves);
+    moves.truncate(if is_greedy { usize::MAX } else { 1 });
+    meter.counters.generated += moves.len() as u64;
+    let scored = moves.into_iter().map(|chosen| (chosen, game.score(&game.play(state, chosen))));
+    let best = scored.max_by_key(|(_, score)| score * game.to_move(state).sign());
+    Ok(Decision::new(best.map(|it| it.0), POINT * best.map_or(0, |it| it.1), false, 1))
+}

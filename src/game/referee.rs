@@ -1,0 +1,61 @@
+//! One game between two players.
+
+use std::time::{Duration, Instant};
+
+use super::{Agent, Game, Player, Turn};
+
+/// How far a clock may run below zero during a move.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// A finished game.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Played<M> {
+    /// The moves that the players made.
+    pub moves: Vec<M>,
+    /// `None` for a draw.
+    pub winner: Option<Player>,
+    /// The final score, or why the loser forfeited.
+    pub ending: Result<i32, String>,
+}
+
+/// Plays from `state`, after `steps_before` moves, to the end. `clock` is each player's time for
+/// the whole game. An illegal move, no answer or a spent clock loses at once.
+pub fn play<G: Game>(
+    game: &G,
+    (mut state, steps_before): (G::State, usize),
+    [max, min]: [&mut dyn Agent<G>; 2],
+    clock: Option<Duration>,
+) -> Played<G::Move> {
+    let (mut moves, mut used) = (Vec::new(), [Duration::ZERO; 2]);
+    while !game.is_over(&state) {
+        let player = game.to_move(&state);
+        let used = &mut used[player as usize];
+        let is_late = |used: Duration, grace| clock.is_some_and(|clock| used > clock + grace);
+        let mut answer = Err("it ran out of time".to_owned());
+        if !is_late(*used, Duration::ZERO) {
+            let turn = Turn::new(steps_before + moves.len() + 1, clock.map(|clock| clock - *used));
+            let asked = Instant::now();
+            let chosen = if player == Player::Max {
+                max.choose(game, &state, turn)
+            } else {
+                min.choose(game, &state, turn)
+            };
+            *used += asked.elapsed();
+            answer = if is_late(*used, GRACE) { answer } else { chosen };
+        }
+        match answer.and_then(|chosen| {
+            game.is_legal(&state, chosen).then_some(chosen).ok_or("it made an illegal move".into())
+        }) {
+            Ok(chosen) => {
+                state = game.play(&state, chosen);
+                moves.push(chosen);
+            }
+            Err(why) => return Played { moves, winner: Some(player.opponent()), ending: Err(why) },
+        }
+    }
+    let score = game.score(&state);
+    let winner =
+        [Player::Max, Player::Min].into_iter().find(|player| player.sign() == score.signum());
+    Played { moves, winner, ending: Ok(score) }
+}
