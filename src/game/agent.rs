@@ -8,6 +8,8 @@ use crate::meter::Limits;
 /// Kept back from a clock for each move still to make, for the network and a busy machine.
 const RESERVE_PER_MOVE: Duration = Duration::from_millis(20);
 
+const ASSUMED_MOVES_LEFT: u32 = 40;
+
 /// What a player is told beside the position.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -49,7 +51,9 @@ impl<E> Searcher<E> {
 
 impl<G: Game, E: Evaluation<G>> Agent<G> for Searcher<E> {
     fn choose(&mut self, game: &G, state: &G::State, turn: Turn) -> Result<G::Move, String> {
-        let share = turn.time_left.map(|left| share_of(left, game.moves_left(state)));
+        let share = turn
+            .time_left
+            .map(|left| share_of(left, game.moves_left(state).unwrap_or(ASSUMED_MOVES_LEFT)));
         let limits =
             Limits { time: self.limits.time.into_iter().chain(share).min(), ..self.limits };
         let seed = self.seed.wrapping_mul(1000).wrapping_add(turn.step as u64);

@@ -41,14 +41,21 @@ pub enum Algorithm {
 }
 
 impl Algorithm {
-    /// For an algorithm that improves its move until told to stop, the expansions that it makes
-    /// when there is neither a time limit nor a node limit.
-    pub fn default_budget(self) -> Option<u64> {
-        match self {
-            Self::Super => Some(3_000_000),
-            Self::Mcts { .. } => Some(10_000),
-            _ => None,
-        }
+    /// Whether it improves its move until told to stop, and so takes limits as its budget.
+    pub fn takes_budget(self) -> bool {
+        matches!(self, Self::Super | Self::Mcts { .. })
+    }
+
+    /// For such an algorithm, the expansions that it makes in `state` when there is neither a time
+    /// limit nor a node limit. They take a few seconds at most.
+    pub fn default_budget<G: Game>(self, game: &G, state: &G::State) -> Option<u64> {
+        let mut moves = Vec::new();
+        game.moves(state, &mut moves);
+        // The more moves there are, the longer an expansion takes and the less a search can settle.
+        let crowding = (moves.len() as u64).pow(2).max(1);
+        let (most, total) =
+            if self == Self::Super { (6_000_000, 25_000_000_000) } else { (10_000, 1_000_000_000) };
+        self.takes_budget().then(|| (total / crowding).clamp(1, most))
     }
 
     /// The same algorithm, with another seed if it uses one.
@@ -107,7 +114,7 @@ pub fn decide<G: Game, E: Evaluation<G>>(
     evaluation: &E,
     limits: &Limits,
 ) -> GameResult<G::Move> {
-    let budget = algorithm.default_budget();
+    let budget = algorithm.default_budget(game, state);
     let meter = &mut Meter::start(&budget.map_or(*limits, |nodes| as_budget(limits, nodes)));
     let decision = match algorithm {
         _ if game.is_over(state) => Ok(Decision::new(None, POINT * game.score(state), true, 0)),

@@ -13,8 +13,9 @@ use crate::meter::{Meter, Stop};
 const WIN: i32 = 1 << 28;
 const INFINITY: i32 = 1 << 30;
 const PROVED: u8 = u8::MAX;
-/// Nearer to the horizon, sorting the moves costs more than it saves.
-const LEAST_DEPTH_TO_SORT: u32 = 3;
+/// Nearer to the horizon, the table and the sorting of moves cost more than they save.
+const LEAST_REACH_TO_STORE: u32 = 2;
+const LEAST_REACH_TO_SORT: u32 = 3;
 
 #[derive(Clone, Copy)]
 struct Value {
@@ -36,16 +37,26 @@ pub fn decide<G: Game, E: Evaluation<G>>(
     let mut moves = Vec::new();
     game.promising_moves(state, &mut moves);
     let killers = vec![[None; 2]; MOST_DEPTH as usize + 1];
-    let mut search =
-        Search { game, evaluation, table: Table::new(), killers, moves: Vec::new(), meter };
+    let mut search = Search {
+        game,
+        evaluation,
+        table: Table::new(),
+        killers,
+        moves: Vec::new(),
+        deepest: 0,
+        meter,
+    };
     let mut decision =
         Decision::new(moves.first().copied(), evaluation.evaluate(game, state), false, 0);
-    for depth in 1..=MOST_DEPTH {
+    // The last few iterations would each cost about as much as searching to the very end.
+    let last_depth =
+        game.moves_left(state).map_or(MOST_DEPTH, |left| (left / 2 + 1).min(MOST_DEPTH));
+    for depth in 1..=last_depth {
         if search.iterate(state, &mut moves, depth, &mut decision).is_err() || decision.is_exact {
-            break;
+            return decision;
         }
     }
-    decision
+    search.solve(state, &mut moves, &decision).unwrap_or(decision)
 }
 
 struct Search<'a, G: Game, E> {
@@ -56,6 +67,8 @@ struct Search<'a, G: Game, E> {
     killers: Vec<[Option<G::Move>; 2]>,
     /// The moves of all positions on the current line, one after the other.
     moves: Vec<G::Move>,
+    /// The longest line so far.
+    deepest: usize,
     meter: &'a mut Meter,
 }
 
@@ -78,18 +91,57 @@ impl<G: Game, E: Evaluation<G>> Search<'_, G, E> {
             if value.amount > alpha {
                 alpha = value.amount;
                 moves[..=position].rotate_right(1);
-                let without_bonus =
-                    if alpha.abs() >= WIN { alpha - alpha.signum() * WIN } else { alpha };
-                *decision = Decision::new(
-                    Some(moves[0]),
-                    without_bonus * self.game.to_move(root).sign(),
-                    false,
-                    depth,
-                );
+                *decision = self.decision(root, moves[0], alpha, depth);
             }
         }
         decision.is_exact = is_proved;
         Ok(())
+    }
+
+    /// Searches to the end of the game, closing in on the score with null windows from where
+    /// `guess` puts it (MTD(f); Plaat and others 1996).
+    fn solve(
+        &mut self,
+        root: &G::State,
+        moves: &mut [G::Move],
+        guess: &Decision<G::Move>,
+    ) -> Result<Decision<G::Move>, Stop> {
+        let mut target =
+            of_final_score(guess.value.to_f64().round() as i32 * self.game.to_move(root).sign());
+        let (mut lower, mut upper, mut is_proved) = (-INFINITY, INFINITY, true);
+        while lower < upper {
+            self.meter.expand()?;
+            let mut best = -INFINITY;
+            for position in 0..moves.len() {
+                let value = self.try_move(
+                    root,
+                    moves[position],
+                    (MOST_DEPTH, 0),
+                    (target - 1, target),
+                    true,
+                )?;
+                (best, is_proved) = (best.max(value.amount), is_proved && value.is_proved);
+                if best >= target {
+                    moves[..=position].rotate_right(1);
+                    break;
+                }
+            }
+            (lower, upper, target) =
+                if best >= target { (best, upper, best + 1) } else { (lower, best, best) };
+        }
+        let depth = guess.depth.max(self.deepest as u32);
+        Ok(Decision { is_exact: is_proved, ..self.decision(root, moves[0], lower, depth) })
+    }
+
+    fn decision(
+        &self,
+        root: &G::State,
+        chosen: G::Move,
+        value: i32,
+        depth: u32,
+    ) -> Decision<G::Move> {
+        let without_bonus = if value.abs() >= WIN { value - value.signum() * WIN } else { value };
+        Decision::new(Some(chosen), without_bonus * self.game.to_move(root).sign(), false, depth)
     }
 
     /// The value of a move. A later move is first only asked whether it beats `alpha`.
@@ -140,7 +192,9 @@ impl<G: Game, E: Evaluation<G>> Search<'_, G, E> {
         if let Some(amount) = self.settled_by_bounds(state, alpha, beta) {
             return Ok(Value { amount, is_proved: true });
         }
-        let key = self.game.key(state);
+        let key = (self.reach(state, depth) >= LEAST_REACH_TO_STORE)
+            .then(|| self.game.key(state))
+            .flatten();
         let known = key.and_then(|key| self.table.get(key));
         if let Some(entry) =
             known.filter(|entry| u32::from(entry.depth) >= depth && settles(entry, alpha, beta))
@@ -148,6 +202,7 @@ impl<G: Game, E: Evaluation<G>> Search<'_, G, E> {
             return Ok(Value { amount: entry.value, is_proved: entry.depth == PROVED });
         }
         self.meter.expand()?;
+        self.deepest = self.deepest.max(ply + 1);
         let first = self.moves.len();
         let searched =
             self.best_move(state, known.map(|entry| entry.best_move), (depth, ply), (alpha, beta));
@@ -166,10 +221,17 @@ impl<G: Game, E: Evaluation<G>> Search<'_, G, E> {
         Ok(best)
     }
 
+    /// About how deep the search below `state` goes. The end of a game is far cheaper than a
+    /// horizon at the same distance, as moves grow few.
+    #[inline(always)]
+    fn reach(&self, state: &G::State, depth: u32) -> u32 {
+        self.game.moves_left(state).map_or(depth, |left| depth.min(left / 2))
+    }
+
     fn settled_by_bounds(&self, state: &G::State, alpha: i32, beta: i32) -> Option<i32> {
         let (least, most) = self.game.score_bounds(state)?;
-        let [one, other] =
-            [least, most].map(|score| self.game.to_move(state).sign() * of_final_score(score));
+        let sign = self.game.to_move(state).sign();
+        let (one, other) = (sign * of_final_score(least), sign * of_final_score(most));
         let (least, most) = (one.min(other), one.max(other));
         if most <= alpha { Some(most) } else { (least >= beta || least == most).then_some(least) }
     }
@@ -225,7 +287,7 @@ impl<G: Game, E: Evaluation<G>> Search<'_, G, E> {
     fn generate(&mut self, state: &G::State, depth: u32) {
         let (game, evaluation, first) = (self.game, self.evaluation, self.moves.len());
         game.promising_moves(state, &mut self.moves);
-        if depth >= LEAST_DEPTH_TO_SORT {
+        if self.reach(state, depth) >= LEAST_REACH_TO_SORT {
             let for_opponent = -game.to_move(state).sign();
             self.meter.counters.evaluated += (self.moves.len() - first) as u64;
             self.moves[first..].sort_by_cached_key(|&chosen| {

@@ -75,9 +75,10 @@ pub trait Game {
         None
     }
 
-    /// About how many moves both sides will still make, for sharing out a clock.
-    fn moves_left(&self, _state: &Self::State) -> u32 {
-        40
+    /// About how many moves both sides will still make, for sharing out a clock and for telling
+    /// when the end is within reach.
+    fn moves_left(&self, _state: &Self::State) -> Option<u32> {
+        None
     }
 }
 

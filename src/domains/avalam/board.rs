@@ -55,6 +55,13 @@ impl<P: Plane> Board<P> {
     }
 
     #[inline(always)]
+    fn keep(&mut self, cells: P) {
+        let [one, two, three, four] = self.live;
+        self.live = [one & cells, two & cells, three & cells, four & cells];
+        self.plus = self.plus & cells;
+    }
+
+    #[inline(always)]
     fn plane_of(&self, cell: u16) -> u8 {
         let has = |plane: P| u8::from(plane & P::of(cell) != P::EMPTY);
         has(self.live[1] | self.live[3]) + 2 * has(self.live[2] | self.live[3])
@@ -125,8 +132,7 @@ impl<P: Plane> Avalam<P> {
         }
         if stuck != P::EMPTY {
             board.settled_lead += board.lead_in(stuck) as i16;
-            board.live = board.live.map(|plane| plane & !stuck);
-            board.plus = board.plus & !stuck;
+            board.keep(!stuck);
         }
         board
     }
@@ -160,14 +166,12 @@ impl<P: Plane> Game for Avalam<P> {
     #[inline(always)]
     fn play(&self, board: &Board<P>, chosen: Move) -> Board<P> {
         let (from, to) = (P::of(chosen.from), P::of(chosen.to));
-        let rest = !(from | to);
         let mut next = Board {
-            live: board.live.map(|plane| plane & rest),
-            plus: board.plus & rest,
             lead: board.lead + if board.plus & to == P::EMPTY { 1 } else { -1 },
             to_move: board.to_move.opponent(),
             ..*board
         };
+        next.keep(!(from | to));
         Self::place(
             &mut next,
             to,
@@ -205,12 +209,9 @@ impl<P: Plane> Game for Avalam<P> {
                     (board.live[usize::from(moved)] & sources & self.beside(fitting)).cells()
                 {
                     let reached = (self.around[usize::from(from)] & fitting).cells();
-                    moves.extend(reached.map(|to| Move {
-                        from,
-                        to,
-                        moved,
-                        below: board.plane_of(to),
-                    }));
+                    for to in reached {
+                        moves.push(Move { from, to, moved, below: board.plane_of(to) });
+                    }
                 }
             }
         }
@@ -239,8 +240,9 @@ impl<P: Plane> Game for Avalam<P> {
     }
 
     /// Whole games take about 35 moves for 48 towers.
-    fn moves_left(&self, board: &Board<P>) -> u32 {
-        (board.all_live().count() * 3 / 4) as u32
+    #[inline(always)]
+    fn moves_left(&self, board: &Board<P>) -> Option<u32> {
+        Some((board.all_live().count() * 3 / 4) as u32)
     }
 }
 

@@ -63,7 +63,9 @@ impl<P: Plane> Evaluation<Avalam<P>> for Judge {
         let Self::Settled([one, two, three, four, full, tempo]) = *self else {
             return POINT * game.score(board);
         };
-        let [twos, threes, fours] = [1, 2, 3].map(|plane| board.lead_in(board.live[plane]));
+        let [_, twos, threes, fours] = board.live;
+        let (twos, threes, fours) =
+            (board.lead_in(twos), board.lead_in(threes), board.lead_in(fours));
         let ones = i32::from(board.lead - board.settled_lead) - twos - threes - fours;
         POINT * i32::from(board.settled_lead)
             + one * ones

@@ -102,8 +102,7 @@ impl Contestant {
         match &self.mind {
             Mind::Remote(endpoint) => rpc::ask(endpoint, position, turn),
             &Mind::Own(algorithm, judge) => {
-                let limits =
-                    if algorithm.default_budget().is_some() { *budget } else { Limits::NONE };
+                let limits = if algorithm.takes_budget() { *budget } else { Limits::NONE };
                 let searcher = Searcher::new(algorithm, judge, limits, seed);
                 if is_small(position) {
                     by::<u128>(searcher, position, turn)
