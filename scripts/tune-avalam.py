@@ -33,7 +33,7 @@ def main() -> None:
     parser.add_argument("--searchlab", default="target/release/searchlab", help="the program")
     parser.add_argument("--rounds", type=int, default=200)
     parser.add_argument("--games", type=int, default=20, help="games in each round")
-    parser.add_argument("--nodes", type=int, default=1000, help="expansions for each move")
+    parser.add_argument("--nodes", type=int, default=400, help="expansions for each move")
     options = parser.parse_args()
 
     weights, chance = START, random.Random(1)

@@ -17,7 +17,7 @@ const NAMES: [(&str, &str); 2] = [
 pub type Weights = [i32; 6];
 
 /// Found by `scripts/tune-avalam.py`.
-const TUNED: Weights = [40, 40, 40, 40, 10, 30];
+const TUNED: Weights = [48, 63, 53, 76, 28, 36];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Judge {
