@@ -116,7 +116,10 @@ fn describe(judgement: &Judgement) -> String {
         (Verdict::Suboptimal, _) => {
             format!("legal: {worth}, which is {excess} worse than the optimum of {best}")
         }
-        (Verdict::Legal, _) if judgement.cost.is_none() => "legal".into(),
+        (Verdict::Legal, _) if judgement.cost.is_none() => match &judgement.reason {
+            Some(reason) => format!("legal; its value is not known ({reason})"),
+            None => "legal".into(),
+        },
         (Verdict::Legal, _) => {
             format!("legal: {worth}; the optimum is not known ({reason})")
         }

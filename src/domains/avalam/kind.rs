@@ -6,12 +6,12 @@ use super::board::Avalam;
 use super::evaluation::{self, Judge};
 use super::plane::{Plane, Wide, is_small};
 use super::players;
-use super::position::{Position, Step};
+use super::position::{PlainRules, Position, Step};
 use crate::Decimal;
 use crate::catalog::check::{Judgement, Verdict};
 use crate::catalog::{
-    Answer, Frame, HeuristicInfo, Illegal, Kind, RunReport, RunRequest, SetUp, Solver, Status,
-    StrategySpec, plan_line,
+    Answer, DEFAULT_BUDGET, Frame, HeuristicInfo, Illegal, Kind, RunReport, RunRequest, SetUp,
+    Solver, Status, StrategySpec, TIME_BUDGET, plan_line,
 };
 use crate::game::{Algorithm, Decision, decide};
 use crate::input::{Source, parse_digits};
@@ -165,18 +165,34 @@ struct AvalamSolver {
 impl Solver for AvalamSolver {
     fn run(&self, request: &RunRequest<'_>) -> RunReport {
         let algorithm = players::algorithm(request.strategy, request.seed);
+        let (limits, budget) = self.budget(algorithm, request);
         let Analysis { decision, counters, usage } =
-            analyse(&self.position, algorithm, self.judge, &request.limits);
-        let report = match decision {
+            analyse(&self.position, algorithm, self.judge, &limits);
+        let mut report = match decision {
             Ok((step, decision)) => self.replayed(step, &decision, counters.expanded, request),
             Err(stop) => RunReport::stopped(&stop, &request.limits),
         };
+        report.add_detail(budget);
         let evaluated = request.strategy.is_informed.then_some(counters.evaluated);
         RunReport { evaluated, ..report.measured(&counters, usage) }
     }
 }
 
 impl AvalamSolver {
+    /// The limits to search under, and what `detail` says of them. A time limit that the user did
+    /// not set is no budget to fill.
+    fn budget(&self, algorithm: Algorithm, request: &RunRequest<'_>) -> (Limits, &'static str) {
+        let limits = request.limits;
+        if !algorithm.takes_budget() || limits.nodes.is_some() {
+            return (limits, "");
+        }
+        if limits.time.is_some() && !request.is_time_default {
+            return (limits, TIME_BUDGET);
+        }
+        let nodes = algorithm.default_budget(&PlainRules, &self.position);
+        (Limits { nodes, ..limits }, DEFAULT_BUDGET)
+    }
+
     fn replayed<M>(
         &self,
         step: Option<Step>,

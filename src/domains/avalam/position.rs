@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use crate::game::Player;
+use crate::game::{Game, Player};
 use crate::input::{InputError, Source, excerpt};
 
 pub const MOST_HEIGHT: i8 = 5;
@@ -193,4 +193,28 @@ pub fn resembles(source: &Source) -> bool {
             && row.iter().all(|tower| tower.unsigned_abs() <= MOST_HEIGHT as u64)
     };
     rows.first().is_some_and(|first| first.len() > 1) && rows.iter().all(is_small)
+}
+
+/// These rules as a game, for the referee.
+pub struct PlainRules;
+
+impl Game for PlainRules {
+    type State = Position;
+    type Move = Step;
+
+    fn to_move(&self, position: &Position) -> Player {
+        position.to_move
+    }
+
+    fn moves(&self, position: &Position, moves: &mut Vec<Step>) {
+        moves.extend(position.steps());
+    }
+
+    fn play(&self, position: &Position, step: Step) -> Position {
+        position.after(step).unwrap_or_else(|_| position.clone())
+    }
+
+    fn score(&self, position: &Position) -> i32 {
+        position.score()
+    }
 }

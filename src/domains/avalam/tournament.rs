@@ -4,32 +4,9 @@ use std::time::Duration;
 
 use super::Contestant;
 use super::generator::after_random_moves;
-use super::position::{Position, Step};
-use crate::game::{Agent, Game, Player, Turn, play};
+use super::position::{PlainRules, Position, Step};
+use crate::game::{Agent, Player, Turn, play};
 use crate::{Limits, Random};
-
-struct PlainRules;
-
-impl Game for PlainRules {
-    type State = Position;
-    type Move = Step;
-
-    fn to_move(&self, position: &Position) -> Player {
-        position.to_move
-    }
-
-    fn moves(&self, position: &Position, moves: &mut Vec<Step>) {
-        moves.extend(position.steps());
-    }
-
-    fn play(&self, position: &Position, step: Step) -> Position {
-        position.after(step).unwrap_or_else(|_| position.clone())
-    }
-
-    fn score(&self, position: &Position) -> i32 {
-        position.score()
-    }
-}
 
 struct Seat<'a> {
     contestant: &'a Contestant,
