@@ -48,6 +48,12 @@ pub trait PathPuzzle: Problem + Send + Sync + Sized + 'static {
         self.optimal_strategy()
     }
 
+    /// A hint: this problem with fewer actions, which is quicker to search and often still has a
+    /// solution. `dfs`, which promises only some plan, tries it first.
+    fn narrowed(&self) -> Option<Self> {
+        None
+    }
+
     /// Runs a strategy that the domain declares beside the general ones.
     fn own_search(&self, _strategy: &StrategySpec, _limits: &Limits) -> Option<SearchResult<Self>> {
         None

@@ -69,6 +69,11 @@ impl<P: PathPuzzle> Solver for PathSolver<P> {
 impl<P: PathPuzzle> PathSolver<P> {
     fn search(&self, strategy: Strategy, limits: &Limits) -> SearchResult<P> {
         let puzzle = self.puzzle.as_ref();
+        if strategy == Strategy::DepthFirst
+            && let Some(narrowed) = puzzle.narrowed()
+        {
+            return depth_first_in_turn(&narrowed, puzzle, limits);
+        }
         let mut result = match &self.guidance {
             Guidance::Typed(heuristic) => heuristic.search(puzzle, strategy, limits),
             Guidance::Outside(it) => {
@@ -165,4 +170,23 @@ impl<P: PathPuzzle> PathSolver<P> {
             picture,
         })
     }
+}
+
+/// Searches `whole` if `narrowed` has no solution. The limits and the counts are for both together.
+fn depth_first_in_turn<P: PathPuzzle>(narrowed: &P, whole: &P, limits: &Limits) -> SearchResult<P> {
+    let first = search(narrowed, Strategy::DepthFirst, &Zero, limits);
+    if !matches!(first.outcome, Outcome::Unsolvable) {
+        return first;
+    }
+    let time = limits.time.map(|time| time.saturating_sub(first.usage.wall));
+    let nodes = limits.nodes.map(|nodes| nodes.saturating_sub(first.counters.expanded));
+    let mut both = search(whole, Strategy::DepthFirst, &Zero, &Limits { time, nodes, ..*limits });
+    let SearchResult { counters, usage, .. } = &mut both;
+    counters.expanded += first.counters.expanded;
+    counters.generated += first.counters.generated;
+    counters.max_frontier = counters.max_frontier.max(first.counters.max_frontier);
+    usage.wall += first.usage.wall;
+    usage.cpu = usage.cpu.zip(first.usage.cpu).map(|(second, first)| first + second);
+    usage.peak_bytes = usage.peak_bytes.max(first.usage.peak_bytes);
+    both
 }
