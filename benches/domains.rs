@@ -24,6 +24,9 @@ const CASES: &[(&str, &[&str])] = &[
     ("wedding/guests-120.in", &["maxvalue", "annealing:limit=1000000", "tabu:limit=1000"]),
     ("rpg/pairs-140.level", &["dpll", "cdcl"]),
     ("cnf/random-175.cnf", &["dpll", "cdcl"]),
+    ("numberlink/random-08.in", &["dfs", "bfs", "astar detour"]),
+    ("numberlink/large-30.txt", &["sweep"]),
+    ("westeros/random-10.txt", &["bfs", "ucs", "astar thirds", "astar cover", "query"]),
 ];
 
 fn domains(criterion: &mut Criterion) {

@@ -76,3 +76,13 @@ generate cnf random-020.cnf --seed 1 --size 20
 generate cnf random-075.cnf --seed 2 --size 75
 generate cnf random-125.cnf --seed 3 --size 125
 generate cnf random-175.cnf --seed 4 --size 175
+
+generate numberlink random-04.in --seed 1 --size 4
+generate numberlink random-06.in --seed 2 --size 6
+generate numberlink random-08.in --seed 3 --size 8
+generate numberlink large-15.txt --seed 4 --size 15
+generate numberlink large-30.txt --seed 5 --size 30
+
+generate westeros random-04.txt --seed 1 --size 4
+generate westeros random-06.txt --seed 2 --size 6
+generate westeros random-10.txt --seed 3 --size 10

@@ -7,10 +7,12 @@ pub mod endgame;
 mod graph;
 mod grid;
 mod maze3d;
+mod numberlink;
 mod rpg;
 mod sokoban;
 mod tiles;
 mod wedding;
+mod westeros;
 
 #[cfg(test)]
 mod testing;
@@ -31,4 +33,6 @@ pub fn registry() -> Registry {
         .with(rpg::RpgDomain)
         .with(cnf::CnfDomain)
         .with(avalam::AvalamDomain)
+        .with(numberlink::NumberlinkDomain)
+        .with(westeros::WesterosDomain)
 }

@@ -10,6 +10,7 @@ mod engine;
 mod graph;
 mod grid;
 mod maze3d;
+mod numberlink;
 mod programs;
 mod protocol;
 mod report;
@@ -20,6 +21,7 @@ mod sokoban;
 mod support;
 mod tiles;
 mod wedding;
+mod westeros;
 
 #[global_allocator]
 static ALLOCATOR: searchlab::meter::CountingAllocator = searchlab::meter::CountingAllocator;

@@ -1,0 +1,162 @@
+//! Reading course files, which are bare rows, and collections, which put a size before each puzzle.
+
+use std::collections::BTreeMap;
+
+use super::board::{Board, Pair};
+use crate::input::{InputError, Line, Source, parse_digits};
+use crate::meter::units::counted;
+
+const MOST_CELLS: usize = 1 << 24;
+
+/// The two integers of a `WIDTH HEIGHT` line. No row can be taken for one, as rows have no spaces.
+fn header(line: &str) -> Option<[&str; 2]> {
+    let is_integer = |word: &str| {
+        let digits = word.strip_prefix('-').unwrap_or(word);
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let mut words = line.split_whitespace();
+    let size = [words.next()?, words.next()?];
+    (words.next().is_none() && size.into_iter().all(is_integer)).then_some(size)
+}
+
+pub fn is_collection(source: &Source) -> bool {
+    source.content_lines().next().is_some_and(|line| header(line.text).is_some())
+}
+
+/// Goes by the first puzzle: rows without spaces, in which labels mostly come in twos.
+pub fn resembles(source: &Source) -> bool {
+    let has_header = is_collection(source);
+    let lines = source.content_lines().skip(usize::from(has_header));
+    let rows = lines.map(|line| line.text).take_while(|row| header(row).is_none());
+    let mut counts: BTreeMap<char, usize> = BTreeMap::new();
+    let (mut plain_rows, mut spaced_rows) = (0, 0);
+    for row in rows {
+        if row.contains(char::is_whitespace) {
+            spaced_rows += 1;
+        } else {
+            plain_rows += 1;
+        }
+        if spaced_rows > 1 {
+            return false;
+        }
+        let symbols = row.chars().filter(|symbol| !symbol.is_whitespace());
+        symbols.for_each(|symbol| *counts.entry(symbol).or_default() += 1);
+    }
+    let has_dots = counts.remove(&'.').is_some();
+    let paired = counts.values().filter(|&&count| count == 2).count();
+    if plain_rows <= spaced_rows || counts.contains_key(&'#') {
+        return false;
+    }
+    if paired == counts.len() {
+        return paired > 0 || has_header;
+    }
+    // A broken puzzle must be told from lists of numbers, and from other grids of letters.
+    let has_separators = counts.contains_key(&',') || counts.contains_key(&';');
+    let has_one_hero =
+        counts.get(&'J') == Some(&1) && counts.keys().all(|&it| "JWDSOXFE".contains(it));
+    has_dots && !has_separators && !has_one_hero && (has_header || 2 * paired >= counts.len())
+}
+
+/// Every puzzle of a file, valid or not.
+pub fn read(source: &Source) -> Result<Vec<Result<Board, InputError>>, InputError> {
+    let is_collection = is_collection(source);
+    let mut levels: Vec<(Option<Line<'_>>, Vec<Line<'_>>)> = Vec::new();
+    for line in source.lines().filter(|line| !line.text.trim_start().starts_with('#')) {
+        match (header(line.text).filter(|_| is_collection), levels.last_mut()) {
+            (Some(size), _) if size.map(parse_digits::<u64>) == [Some(0); 2] => break,
+            (Some(_), _) => levels.push((Some(line), Vec::new())),
+            (None, Some((_, rows))) => rows.push(line),
+            (None, None) if line.text.trim().is_empty() => {}
+            (None, None) => levels.push((None, vec![line])),
+        }
+    }
+    if levels.is_empty() {
+        return Err(source.error_at_end("there is no puzzle in the file"));
+    }
+    let level = |((header, rows), level): ((_, Vec<_>), usize)| {
+        board(header, &rows).map_err(|(line, cause)| line.error(format!("level {level}: {cause}")))
+    };
+    Ok(levels.into_iter().zip(1..).map(level).collect())
+}
+
+type Fault<'a> = (Line<'a>, String);
+
+/// There is a header or at least one row.
+fn board<'a>(header: Option<Line<'a>>, mut rows: &[Line<'a>]) -> Result<Board, Fault<'a>> {
+    let is_blank = |row: &Line<'_>| row.text.trim().is_empty();
+    while rows.first().is_some_and(is_blank) {
+        rows = &rows[1..];
+    }
+    while rows.last().is_some_and(is_blank) {
+        rows = &rows[..rows.len() - 1];
+    }
+    if let Some(&row) = rows.iter().find(|row| is_blank(row)) {
+        return Err((row, "there is a blank line inside the grid".into()));
+    }
+    let length = |row: &Line<'_>| row.text.trim().chars().count();
+    let first = header.unwrap_or_else(|| rows[0]);
+    let (width, height) = match header {
+        Some(line) => declared_size(line)?,
+        None => (length(&first), rows.len()),
+    };
+    for &row in rows {
+        if let Some(cause) = row.text.trim().chars().find_map(why_forbidden) {
+            return Err((row, cause.into()));
+        }
+        if length(&row) != width {
+            let rule = if header.is_some() { "the header says" } else { "the first has" };
+            let cause =
+                format!("this row has {}, but {rule} {width}", counted(length(&row), "cell"));
+            return Err((row, cause));
+        }
+    }
+    if rows.len() != height {
+        let cause =
+            format!("the header says {}, but it has {}", counted(height, "row"), rows.len());
+        return Err((first, cause));
+    }
+    if width * height > MOST_CELLS {
+        return Err((first, format!("the grid has more than the limit of {MOST_CELLS} cells")));
+    }
+    let pairs = pairs(rows, width)?;
+    if pairs.is_empty() {
+        return Err((first, "the grid has no label".into()));
+    }
+    Ok(Board::new(width, height, pairs))
+}
+
+fn declared_size(line: Line<'_>) -> Result<(usize, usize), Fault<'_>> {
+    match header(line.text).map(|size| size.map(parse_digits)) {
+        Some([Some(width @ 1..), Some(height @ 1..)]) => Ok((width, height)),
+        _ => Err((line, format!("width and height must be from 1 to {MOST_CELLS}"))),
+    }
+}
+
+fn why_forbidden(symbol: char) -> Option<&'static str> {
+    match symbol {
+        '#' => Some("`#` is no label, and starts a comment only at the start of a line"),
+        char::REPLACEMENT_CHARACTER => Some("the text is not UTF-8; save the file as UTF-8"),
+        _ if symbol.is_whitespace() => Some("there is a space inside the grid"),
+        _ if symbol.is_control() => Some("there is a control character inside the grid"),
+        _ => None,
+    }
+}
+
+fn pairs<'a>(rows: &[Line<'a>], width: usize) -> Result<Vec<Pair>, Fault<'a>> {
+    let mut found: BTreeMap<char, (usize, Option<usize>)> = BTreeMap::new();
+    let symbols = rows.iter().flat_map(|row| row.text.trim().chars());
+    for (cell, label) in symbols.enumerate().filter(|&(_, symbol)| symbol != '.') {
+        let (start, end) = found.entry(label).or_insert((cell, None));
+        if *start != cell && end.replace(cell).is_some() {
+            return Err((
+                rows[cell / width],
+                format!("the label `{label}` appears more than twice"),
+            ));
+        }
+    }
+    let pair = |(label, (start, end)): (char, (usize, Option<usize>))| {
+        let alone = || (rows[start / width], format!("the label `{label}` appears only once"));
+        Ok(Pair { label, start, end: end.ok_or_else(alone)? })
+    };
+    found.into_iter().map(pair).collect()
+}

@@ -1,0 +1,69 @@
+//! Numberlink: join each pair of labels by a path, with no cell in two paths.
+
+mod answer;
+mod board;
+mod canvas;
+mod checker;
+mod format;
+mod generator;
+mod heuristics;
+mod puzzle;
+mod refute;
+mod rules;
+mod sweep;
+
+use crate::catalog::{
+    Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe, StrategyInfo,
+};
+use crate::input::{InputError, Source};
+use board::Board;
+use canvas::{Large, SMALL_CELLS, Small};
+use rules::Numberlink;
+
+pub(super) struct NumberlinkDomain;
+
+impl Domain for NumberlinkDomain {
+    fn info(&self) -> DomainInfo {
+        let generator = GeneratorInfo::new("the side of the grid", 2..=200, 7)
+            .option("pairs", "how few pairs to aim for (default: the side)");
+        let summary = "join each pair of labels on a grid by paths that do not meet";
+        let mut info = DomainInfo {
+            extensions: &["txt", "in", ""],
+            cost_unit: "cells painted",
+            options: vec![OptionInfo::new(
+                "fill",
+                "true if every cell must be used (default false)",
+            )],
+            formats: &["states", "final", "paths"],
+            has_long_answers: true,
+            generator: Some(generator),
+            ..DomainInfo::path::<Numberlink<Small>>("numberlink", summary)
+        };
+        let sweep = "decides links diagonal by diagonal: some solution, even of a large puzzle";
+        info.strategies.push(StrategyInfo::new("sweep", sweep));
+        info
+    }
+
+    fn resembles(&self, source: &Source) -> bool {
+        format::resembles(source)
+    }
+
+    fn read(&self, source: &Source, options: &Options) -> Result<Levels, InputError> {
+        let fill =
+            options.one_of("fill", &["false", "true"]).map_err(|cause| source.error(cause))?;
+        let default_strategy = if format::is_collection(source) { "sweep" } else { "dfs" };
+        let instance = |board: Board| {
+            let board = Board { must_fill: fill == Some("true"), ..board };
+            if board.cells.len() <= SMALL_CELLS {
+                Instance::path(Numberlink::<Small>::new(board, default_strategy))
+            } else {
+                Instance::path(Numberlink::<Large>::new(board, default_strategy))
+            }
+        };
+        Ok(format::read(source)?.into_iter().map(|board| board.map(instance)).collect())
+    }
+
+    fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
+        generator::generate(recipe)
+    }
+}

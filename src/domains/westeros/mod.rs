@@ -1,0 +1,76 @@
+//! Westeros: Jon Snow fetches dragonglass and kills every white walker, using the fewest pieces.
+
+mod ascii;
+mod axioms;
+mod checker;
+mod clauses;
+mod export;
+mod generator;
+mod heuristics;
+mod knowledge_base;
+mod puzzle;
+mod queries;
+mod rules;
+mod world;
+
+use crate::catalog::{Domain, DomainInfo, GeneratorInfo, Instance, Levels, Options, Recipe};
+use crate::input::{InputError, Source};
+use rules::{MOST_WORDS, Westeros};
+use world::World;
+
+/// Above the largest grid in brackets. It spares copying the huge files of other domains.
+const MOST_BYTES_TO_RECOGNISE: usize = 4 * world::MOST_CELLS;
+
+pub(super) struct WesterosDomain;
+
+/// A file is Prolog if it has a parenthesis outside its comments.
+fn read_world(source: &Source) -> Result<World, InputError> {
+    let text = clauses::without_comments(source)?;
+    if text.contains('(') {
+        knowledge_base::read(source, &text)
+    } else {
+        ascii::read(source, &text)
+    }
+}
+
+impl Domain for WesterosDomain {
+    fn info(&self) -> DomainInfo {
+        let generator = GeneratorInfo::new("the side of the grid", 2..=1000, 5)
+            .option("walkers", "how many walkers (default: the side, up to 12)")
+            .option("obstacles", "how many obstacles (default: a tenth of the cells)")
+            .option("capacity", "the pieces that Jon can carry (default: from 1 to 3 at random)");
+        let summary = "Jon Snow kills white walkers on a grid, with the least dragonglass";
+        let mut info = DomainInfo {
+            extensions: &["txt", "pl"],
+            cost_unit: "pieces of dragonglass",
+            formats: &["plan", "prolog"],
+            exports: &["prolog"],
+            generator: Some(generator),
+            ..DomainInfo::path::<Westeros<1>>("westeros", summary)
+        };
+        info.strategies.extend(queries::strategies());
+        info
+    }
+
+    fn resembles(&self, source: &Source) -> bool {
+        if source.text().len() > MOST_BYTES_TO_RECOGNISE {
+            return false;
+        }
+        let stripped = clauses::without_comments(source);
+        let text = stripped.as_deref().unwrap_or(source.text());
+        if text.contains('(') { knowledge_base::resembles(text) } else { ascii::resembles(text) }
+    }
+
+    fn read(&self, source: &Source, _: &Options) -> Result<Levels, InputError> {
+        let world = read_world(source)?;
+        Ok(vec![Ok(if world.walkers.len() <= 64 {
+            Instance::path(Westeros::<1>::new(world))
+        } else {
+            Instance::path(Westeros::<MOST_WORDS>::new(world))
+        })])
+    }
+
+    fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
+        generator::generate(recipe)
+    }
+}
