@@ -137,6 +137,7 @@ fn merchants_are_found_unpacked_passed_over_and_never_overwritten() {
     lab.run("run rpg --out out").exits(0).says("6 solved").says("passed over 1 file");
     assert!(!lab.text("out/REPORT.md").contains("| at best cost"));
     lab.run("solve rpg/Level_2 --output rpg/Merchant.gz").exits(2);
+    lab.write("rpg/blank", "").run("solve rpg/blank").exits(0).says("the level is empty");
     lab.run("solve rpg/Merchant.gz").exits(2).says("this is a merchant");
     lab.write("rpg/other.merchant", &gzip(MERCHANT.as_bytes())[..40]);
     lab.run("solve rpg/Level_2").exits(2).says("several merchants");

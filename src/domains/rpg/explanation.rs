@@ -1,6 +1,6 @@
 //! Why a level cannot be won.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::encoding;
 use super::quest::Quest;
@@ -8,13 +8,16 @@ use crate::meter::Limits;
 use crate::meter::units::{count, counted};
 use crate::sat::minimal_core;
 
+/// The answer is known and waiting, so a run with no time limit does not explain for ever.
+const DEFAULT_TIME: Limits = Limits::NONE.with_time(Duration::from_secs(30));
+
 /// Without `limits`, only what can be said with no search.
 pub fn explain(quest: &Quest, limits: Option<&Limits>) -> String {
     let providers = quest.providers();
     if let Some(&unsold) = quest.needs.iter().find(|&&need| providers[need].is_empty()) {
         return format!("the level needs {}, which no piece gives", quest.abilities[unsold]);
     }
-    let reason = limits.and_then(|limits| search(quest, &providers, limits));
+    let reason = limits.and_then(|limits| search(quest, &providers, &limits.or(DEFAULT_TIME)));
     reason.unwrap_or("every purchase that gives all needed abilities breaks a conflict".into())
 }
 

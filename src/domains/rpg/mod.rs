@@ -70,7 +70,10 @@ impl Domain for RpgDomain {
                 (format::read(&Source::from_path(&path)?, source)?, vec![path])
             }
         };
-        Ok(vec![Ok(Instance::sat(Rpg::new(quest, is_compact)).with_companions(companions))])
+        let is_empty = source.content_lines().next().is_none();
+        let warning = is_empty.then(|| source.error("the level is empty, so it needs nothing"));
+        let instance = Instance::sat(Rpg::new(quest, is_compact)).with_companions(companions);
+        Ok(vec![Ok(instance.with_warnings(warning.into_iter().collect()))])
     }
 
     fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
