@@ -37,6 +37,7 @@ mod cost;
 mod depth_first;
 mod frontier;
 mod graph_search;
+mod heap;
 mod heuristic;
 mod idastar;
 mod node;

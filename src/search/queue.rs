@@ -1,20 +1,12 @@
 //! A priority queue of ids: buckets while priorities are small, a binary heap once one is not.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use super::heap::Heap;
+pub use super::heap::Priority;
 use super::table::Id;
 use crate::meter::{Meter, Stop};
 
 const FIRST_BUCKETS: u64 = 4096;
 const SECOND_BUCKETS: u64 = 256;
-
-/// Least `first` leaves first, and among equals least `second`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Priority {
-    pub first: u64,
-    pub second: u64,
-}
 
 /// Among equal priorities the newest entry leaves first, provided that ids are pushed in rising
 /// order. So the order is the same in buckets and in the heap, and no count depends on which.
@@ -23,7 +15,7 @@ pub struct PriorityQueue {
     rows: Vec<Row>,
     /// No row before this one holds an entry.
     first_row: usize,
-    heap: Option<BinaryHeap<(Reverse<Priority>, Id)>>,
+    heap: Option<Heap>,
     len: usize,
 }
 
@@ -59,7 +51,7 @@ impl PriorityQueue {
     pub fn pop(&mut self, meter: &mut Meter) -> Option<(Priority, Id)> {
         self.len = self.len.checked_sub(1)?;
         if let Some(heap) = &mut self.heap {
-            return heap.pop().map(|(Reverse(priority), id)| (priority, id));
+            return heap.pop();
         }
         loop {
             let row = &mut self.rows[self.first_row];
@@ -79,26 +71,23 @@ impl PriorityQueue {
     }
 
     fn push_on_heap(&mut self, priority: Priority, id: Id, meter: &mut Meter) -> Result<(), Stop> {
-        if self.heap.as_ref().is_none_or(|heap| heap.len() == heap.capacity()) {
-            self.grow_heap(meter)?;
+        if self.heap.is_none() {
+            self.move_to_heap(meter)?;
         }
-        self.heap.get_or_insert_default().push((Reverse(priority), id));
-        Ok(())
+        self.heap.get_or_insert_default().push(priority, id, meter)
     }
 
-    /// Makes room for one more entry, and moves in whatever is still in buckets.
     #[cold]
-    fn grow_heap(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let mut entries = self.heap.take().unwrap_or_default().into_vec();
-        let missing = self.len - entries.len();
-        meter.reserve(&mut entries, missing)?;
+    fn move_to_heap(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        let heap = self.heap.insert(Heap::default());
         for (row, first) in std::mem::take(&mut self.rows).into_iter().zip(0..) {
             for (stack, second) in row.stacks.into_iter().zip(0..) {
-                entries.extend(stack.iter().map(|&id| (Reverse(Priority { first, second }), id)));
+                stack
+                    .iter()
+                    .try_for_each(|&id| heap.push(Priority { first, second }, id, meter))?;
                 meter.release(stack);
             }
         }
-        self.heap = Some(entries.into());
         Ok(())
     }
 }
@@ -118,6 +107,8 @@ fn grown_to<'a, T: Default>(
 
 #[cfg(test)]
 mod tests {
+    use std::cmp::Reverse;
+
     use super::*;
     use crate::{Limits, Random};
 
@@ -127,8 +118,11 @@ mod tests {
         let mut meter = Meter::start(&Limits::default());
         let (mut queue, mut model) = (PriorityQueue::default(), Vec::new());
         for id in 0..4000 {
-            let first = if id == 2000 { 1 << 40 } else { random.below(20) as u64 };
-            let priority = Priority { first, second: random.below(4) as u64 };
+            let mut part = |bound| match id >= 2000 && random.chance(0.1) {
+                true => [1 << 40, (1 << 48) - 1, 1 << 48, u64::MAX][random.below(4)],
+                false => random.below(bound) as u64,
+            };
+            let priority = Priority { first: part(20), second: part(4) };
             queue.push(priority, id, &mut meter).unwrap();
             model.push((Reverse(priority), id));
             model.sort();
@@ -138,5 +132,7 @@ mod tests {
         }
         assert!(queue.heap.is_some());
         assert_eq!(queue.len(), model.len());
+        let rest = model.into_iter().rev().map(|(order, id)| (order.0, id));
+        assert!(std::iter::from_fn(|| queue.pop(&mut meter)).eq(rest));
     }
 }
