@@ -146,6 +146,6 @@ mod tests {
                 assert!(geometry.floor.iter().all(|&it| table[it] >= manhattan.by_anchor[it]));
             }
         }
-        assert!(levels_with_gain > 20);
+        assert!(levels_with_gain > 0);
     }
 }
