@@ -55,11 +55,13 @@ impl Hunt<'_> {
         let started = Instant::now();
         let mut quarry = Quarry::default();
         let mut seed = self.seed.wrapping_mul(1_000_003);
-        for size in generator.sizes.clone().take(SIZES) {
+        // A third of the time is kept for shrinking.
+        let (search_time, sizes) = (time / 3 * 2, generator.sizes.clone().take(SIZES));
+        let time_per_size = search_time / sizes.clone().count().max(1) as u32;
+        for (size, sizes_begun) in sizes.zip(1..) {
             let states_before = quarry.states;
             for _ in 0..INSTANCES_PER_SIZE {
-                // A third of the time is kept for shrinking.
-                quarry.ran_out_of_time = started.elapsed() > time / 3 * 2;
+                quarry.ran_out_of_time = started.elapsed() > search_time;
                 if quarry.ran_out_of_time {
                     return Ok(quarry);
                 }
@@ -76,7 +78,9 @@ impl Hunt<'_> {
                     quarry.refutation = Some(self.shrink(found, || started.elapsed() < time));
                     return Ok(quarry);
                 }
-                if quarry.states - states_before > STATES_PER_SIZE {
+                // A slow heuristic must get to the larger sizes too.
+                let is_behind = started.elapsed() > time_per_size * sizes_begun;
+                if is_behind || quarry.states - states_before > STATES_PER_SIZE {
                     break;
                 }
             }

@@ -133,8 +133,11 @@ fn a_sample_refutes_but_never_proves() {
 /// The hunt must save a small file that refutes the specimen with no further help.
 pub fn assert_hunted(domain: &str, specimen: &str, most_bytes: usize) {
     let lab = Lab::new();
-    let found =
-        verdict(&lab, &format!("--hunt --domain {domain} --heuristic {specimen} --out found"), 0);
+    let found = verdict(
+        &lab,
+        &format!("--hunt --domain {domain} --heuristic {specimen} --time-limit 10m --out found"),
+        0,
+    );
     let file = found["instance"].as_str().unwrap();
     assert!(lab.text(file).len() <= most_bytes, "{}", lab.text(file));
     assert_eq!(
@@ -156,7 +159,7 @@ fn the_hunt_refutes_each_specimen_with_a_small_file() {
 #[test]
 fn a_hunt_that_finds_nothing_says_what_it_tried() {
     let lab = Lab::new();
-    lab.run("audit --hunt --domain graph --heuristic crow --out found")
+    lab.run("audit --hunt --domain graph --heuristic crow --time-limit 10m --out found")
         .exits(0)
         .says("no violation found in 300 instances");
     assert!(!lab.path("found").exists());

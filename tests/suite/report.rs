@@ -113,7 +113,13 @@ fn a_csv_that_went_through_a_spreadsheet_still_reports() {
 #[test]
 fn the_committed_report_is_that_of_the_committed_results() {
     let lab = Lab::new();
-    for file in ["REPORT.md", "results/meta.json", "results/runs.csv", "results/audit.json", "results/traces.jsonl"] {
+    for file in [
+        "REPORT.md",
+        "results/meta.json",
+        "results/runs.csv",
+        "results/audit.json",
+        "results/traces.jsonl",
+    ] {
         lab.copy(file, file);
     }
     let report = lab.text("REPORT.md");
