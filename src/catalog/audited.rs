@@ -120,6 +120,8 @@ pub struct HeuristicAudit {
     pub astar: Option<Trial>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bins: Vec<Bin>,
+    #[serde(skip)]
+    pub is_outside: bool,
     /// The instance as it would be written with the witness as its start.
     #[serde(skip)]
     pub restarted: Option<String>,

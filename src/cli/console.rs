@@ -6,6 +6,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use same_file::Handle;
+
+use crate::harness::store;
 use crate::input::InputError;
 
 /// How a command ended. Of several outcomes, the later one here wins.
@@ -63,6 +66,25 @@ pub fn error(message: impl Display) {
     tell(format_args!("error: {message}"));
 }
 
+/// A file that is replaced only once there is something to put in it.
+struct OnFirstWrite {
+    path: PathBuf,
+    file: Option<File>,
+}
+
+impl Write for OnFirstWrite {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut self.file {
+            Some(file) => file.write(bytes),
+            None => self.file.insert(File::create(&self.path)?).write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.as_mut().map_or(Ok(()), File::flush)
+    }
+}
+
 /// Standard output, or a file.
 pub struct Output {
     name: String,
@@ -80,18 +102,28 @@ impl Output {
             return Ok(Self::standard());
         };
         let name = path.display().to_string();
+        let is_input = |input: &PathBuf| match input.as_os_str() == "-" {
+            true => Handle::stdin()
+                .is_ok_and(|stdin| Handle::from_path(path).is_ok_and(|it| it == stdin)),
+            false => input.is_file() && same_file::is_same_file(input, path).unwrap_or(false),
+        };
         // Opening a pipe or a device to compare it could block.
-        if path.is_file()
-            && inputs.iter().any(|input| {
-                input.is_file() && same_file::is_same_file(input, path).unwrap_or(false)
-            })
-        {
+        if path.is_file() && inputs.iter().any(is_input) {
             return Err(format!(
                 "{name} is an input of this command, so it will not be overwritten"
             ));
         }
-        let file = File::create(path).map_err(|error| format!("cannot write {name}: {error}"))?;
-        Ok(Self { name, writer: Box::new(file) })
+        if store::is_stored_result(path) {
+            return Err(format!("{name} holds stored results, so it will not be overwritten"));
+        }
+        let folder = path.parent().unwrap_or(Path::new(""));
+        // Found out now, and not after a long search.
+        let is_writable = match path.is_file() || path.is_dir() {
+            true => File::options().write(true).open(path).map(drop),
+            false => std::fs::create_dir_all(folder),
+        };
+        is_writable.map_err(|error| format!("cannot write {name}: {error}"))?;
+        Ok(Self { name, writer: Box::new(OnFirstWrite { path: path.to_owned(), file: None }) })
     }
 
     pub fn write(&mut self, text: &str) -> Result<(), Failure> {

@@ -64,12 +64,7 @@ impl Solve {
             };
             tasks.push((subject.key, task));
         }
-        // A file that cannot be read at all leaves an earlier answer alone.
-        let path = self
-            .output
-            .as_deref()
-            .filter(|_| self.is_json() || tasks.iter().any(|(_, task)| task.is_ok()));
-        let mut output = Output::to(path, &inputs)?;
+        let mut output = Output::to(self.output.as_deref(), &inputs)?;
         let limits = self
             .limits
             .limits()

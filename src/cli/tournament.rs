@@ -117,6 +117,13 @@ impl Match {
                 units::counted(forfeits.len(), "game")
             ));
         }
+        for contestant in tournament.contestants.iter().filter(|it| it.hasty_moves() > 0) {
+            let (name, moves) =
+                (&contestant.name, units::counted(contestant.hasty_moves(), "move"));
+            console::warn(format!(
+                "{name} had no time to reach its depth for {moves}, and played greedily there"
+            ));
+        }
         console::tell(format!("Wrote {} and {}.", games_path.display(), standings_path.display()));
         let mut output = Output::standard();
         if self.format == Format::Json {

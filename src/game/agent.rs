@@ -40,12 +40,18 @@ pub struct Searcher<E> {
     evaluation: E,
     limits: Limits,
     seed: u64,
+    hasty_moves: u64,
 }
 
 impl<E> Searcher<E> {
     /// `limits` are for each move. A clock can only shorten them.
     pub fn new(algorithm: Algorithm, evaluation: E, limits: Limits, seed: u64) -> Self {
-        Self { algorithm, evaluation, limits, seed }
+        Self { algorithm, evaluation, limits, seed, hasty_moves: 0 }
+    }
+
+    /// How often a search of fixed depth was stopped, and a greedy move was made in its place.
+    pub fn hasty_moves(&self) -> u64 {
+        self.hasty_moves
     }
 }
 
@@ -61,8 +67,10 @@ impl<G: Game, E: Evaluation<G>> Agent<G> for Searcher<E> {
             decide(game, state, algorithm, &self.evaluation, limits).decision
         };
         // A search of fixed depth that is stopped has no move, and a hasty one beats a forfeit.
-        let decision = ask(self.algorithm.with_seed(seed), &limits)
-            .or_else(|_| ask(Algorithm::Greedy { seed }, &Limits::NONE));
+        let decision = ask(self.algorithm.with_seed(seed), &limits).or_else(|_| {
+            self.hasty_moves += 1;
+            ask(Algorithm::Greedy { seed }, &Limits::NONE)
+        });
         decision
             .map_err(|stop| stop.to_string())?
             .best_move

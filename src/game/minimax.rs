@@ -14,9 +14,11 @@ pub fn decide<G: Game, E: Evaluation<G>>(
     meter: &mut Meter,
 ) -> Result<Decision<G::Move>, Stop> {
     let depth = depth.clamp(1, MOST_DEPTH);
-    let mut search = Search { game, evaluation, prunes, moves: Vec::new(), meter };
+    let mut search =
+        Search { game, evaluation, prunes, moves: Vec::new(), least_depth_left: depth, meter };
     let (value, best_move) = search.value(state, depth, i32::MIN, i32::MAX)?;
-    Ok(Decision::new(best_move, value, meter.counters.evaluated == 0, depth))
+    let reached = depth - search.least_depth_left;
+    Ok(Decision::new(best_move, value, meter.counters.evaluated == 0, reached))
 }
 
 struct Search<'a, G: Game, E> {
@@ -26,6 +28,7 @@ struct Search<'a, G: Game, E> {
     prunes: bool,
     /// The moves of all positions on the current line, one after the other.
     moves: Vec<G::Move>,
+    least_depth_left: u32,
     meter: &'a mut Meter,
 }
 
@@ -38,6 +41,7 @@ impl<G: Game, E: Evaluation<G>> Search<'_, G, E> {
         mut alpha: i32,
         mut beta: i32,
     ) -> Result<(i32, Option<G::Move>), Stop> {
+        self.least_depth_left = self.least_depth_left.min(depth);
         if self.game.is_over(state) {
             return Ok((POINT * self.game.score(state), None));
         }

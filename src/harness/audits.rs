@@ -36,11 +36,14 @@ pub struct AuditRecord {
     pub subject: InstanceKey,
     pub instance_hash: String,
     pub seed: u64,
+    /// Those that the audit was made under, in words.
+    pub limits: String,
     pub audit: InstanceAudit,
 }
 
 impl AuditRecord {
     pub fn make(job: &AuditJob, limits: &Limits, seed: u64, export: Option<Export<'_>>) -> Self {
+        let given = limits.to_string();
         let limits = limits.or(Limits::default().with_nodes(MOST_STATES));
         // The cast shortens the lifetime of the closure to that of the request.
         let export = export.map(|export| export as Export<'_>);
@@ -62,29 +65,45 @@ impl AuditRecord {
             subject: job.target.key.clone(),
             instance_hash: job.target.hash.clone(),
             seed,
+            limits: given,
             audit,
         }
     }
 
     /// Whether `job` would find nothing that is not here. An outside program may have changed.
-    pub fn covers(&self, job: &AuditJob, seed: u64) -> bool {
+    pub fn covers(&self, job: &AuditJob, limits: &Limits, seed: u64) -> bool {
+        let is_same_sample = self.seed == seed && self.limits == limits.to_string();
         let has = |name: &str, claim| {
-            self.audit.heuristics.iter().any(|it| it.heuristic == name && it.claim == claim)
+            let mut audits = self.audit.heuristics.iter();
+            audits.any(|it| {
+                it.heuristic == name && it.claim == claim && (it.exhaustive || is_same_sample)
+            })
         };
-        (&self.instance_hash, self.seed) == (&job.target.hash, seed)
+        self.instance_hash == job.target.hash
             && job.heuristics.iter().all(|it| !it.is_outside() && has(&it.name, it.claim))
     }
 
-    /// Takes over the verdicts of `older` on heuristics that this audit left out.
+    /// Takes over those verdicts of `older` that this audit lacks, or has on weaker evidence.
     pub fn inherit(&mut self, mut older: Self) {
-        let is_covered = |name: &str| {
-            self.audit.heuristics.iter().any(|it| it.heuristic == name)
-                || self.audit.failures.iter().any(|it| it.heuristic == name)
-        };
-        older.audit.heuristics.retain(|it| !is_covered(&it.heuristic));
-        older.audit.dominance.retain(|it| !is_covered(&it.stronger) && !is_covered(&it.weaker));
-        self.audit.heuristics.extend(older.audit.heuristics);
+        let strength = |it: &HeuristicAudit| (it.verdict == Verdict::Inadmissible, it.exhaustive);
+        let mut kept = Vec::new();
+        for old in older.audit.heuristics {
+            match self.audit.heuristics.iter_mut().find(|new| new.heuristic == old.heuristic) {
+                // An outside program may have changed since.
+                Some(new) if new.is_outside || strength(new) >= strength(&old) => {}
+                Some(new) => *new = HeuristicAudit { claim: new.claim, ..old },
+                None if self
+                    .audit
+                    .failures
+                    .iter()
+                    .any(|it| it.heuristic == old.heuristic && it.is_error) => {}
+                None => kept.push(old),
+            }
+        }
+        let is_kept = |name: &str| kept.iter().any(|it| it.heuristic == name);
+        older.audit.dominance.retain(|it| is_kept(&it.stronger) && is_kept(&it.weaker));
         self.audit.dominance.extend(older.audit.dominance);
+        self.audit.heuristics.extend(kept);
     }
 
     /// A sentence for each broken claim and each heuristic that crashed.

@@ -185,6 +185,19 @@ fn a_match_records_legal_games_and_repeats_for_any_number_of_jobs() {
 }
 
 #[test]
+fn a_player_without_time_for_its_depth_is_reported() {
+    Lab::new()
+        .run("match alphabeta:depth=30 random --games 2 --clock 0.3s")
+        .exits(0)
+        .says("played greedily");
+}
+
+#[test]
+fn the_depth_is_the_one_that_was_reached() {
+    assert_eq!(solve(&read("avalam", "2,-3,1"), "minimax:depth=1000").steps, Some(1));
+}
+
+#[test]
 fn bad_boards_name_the_line() {
     assert_refused(
         "avalam",

@@ -84,6 +84,7 @@ fn bad_graphs_name_the_line() {
     assert_refused(
         "graph",
         &[
+            (&with("Mill,#1,1\n#1,Port,1"), 8, "read as a comment"),
             (&with("Mill,Port,-1"), 7, "negative"),
             (&with("Mill,Port"), 7, "cost is missing"),
             (&with("\n\nMill,Port,nan"), 9, "not a number"),

@@ -122,3 +122,22 @@ fn a_folder_of_a_newer_format_is_refused_untouched() {
     lab.run("report").exits(2).says("newer version");
     assert_eq!(lab.text("results/meta.json"), newer);
 }
+
+#[test]
+fn an_output_file_never_takes_the_place_of_results_or_of_an_earlier_answer() {
+    let lab = finished();
+    lab.run("solve grid.txt --output results/runs.csv").exits(2).says("stored results");
+    lab.write("out.txt", "earlier").run("solve grid.txt --node-limit 1 --output out.txt").exits(3);
+    assert_eq!((lab.text("out.txt").as_str(), lab.rows("results/runs.csv").len()), ("earlier", 2));
+}
+
+#[test]
+fn a_sample_does_not_replace_an_exhaustive_verdict() {
+    let lab = Lab::new();
+    lab.write("board.txt", "1 0 2 3 4 5 6 7 8");
+    for limit in ["--node-limit 100", "", "--node-limit 100"] {
+        lab.run(&format!("audit board.txt --heuristic pair-conflict --out kept {limit}")).exits(0);
+    }
+    let row = &lab.rows("kept/audit.csv")[0];
+    assert_eq!([&row["exhaustive"], &row["violations"]], ["true", "7"]);
+}

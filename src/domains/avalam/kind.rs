@@ -130,7 +130,7 @@ impl Kind for AvalamKind {
     }
 
     /// A move is worth the exact value of the position after it. A stated value may be a
-    /// search's estimate, so it is shown and not judged.
+    /// search's estimate, so it is not judged.
     fn judge(&self, answer: &Source, limits: &Limits) -> Option<Judgement> {
         let (after, claimed_cost) = after_answer(&self.0, answer).ok()?;
         let halved = Limits { time: limits.time.map(|time| time / 2), ..*limits };

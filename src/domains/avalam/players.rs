@@ -1,5 +1,8 @@
 //! Strategies and players by name.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::board::Avalam;
 use super::evaluation::Judge;
 use super::plane::{Plane, Wide, is_small};
@@ -53,6 +56,7 @@ pub fn default_evaluation(spec: &StrategySpec) -> &'static str {
 pub struct Contestant {
     pub name: String,
     mind: Mind,
+    hasty_moves: Arc<AtomicU64>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,7 +69,11 @@ impl Contestant {
     /// `STRATEGY`, `STRATEGY@EVALUATION`, or the URL of an agent.
     pub fn parse(text: &str) -> Result<Self, String> {
         if text.contains("://") {
-            return Ok(Self { name: text.into(), mind: Mind::Remote(rpc::endpoint(text)?) });
+            return Ok(Self {
+                name: text.into(),
+                mind: Mind::Remote(rpc::endpoint(text)?),
+                hasty_moves: Arc::default(),
+            });
         }
         let (strategy, evaluation) =
             text.split_once('@').map_or((text, None), |(strategy, name)| (strategy, Some(name)));
@@ -75,7 +83,12 @@ impl Contestant {
         }
         let judge = Judge::named(evaluation.unwrap_or(default_evaluation(&spec)))?;
         let name = evaluation.map_or(spec.to_string(), |evaluation| format!("{spec}@{evaluation}"));
-        Ok(Self { name, mind: Mind::Own(algorithm(&spec, 0), judge) })
+        Ok(Self { name, mind: Mind::Own(algorithm(&spec, 0), judge), hasty_moves: Arc::default() })
+    }
+
+    /// How often its clock has cut a search of fixed depth short, so that it moved greedily.
+    pub fn hasty_moves(&self) -> u64 {
+        self.hasty_moves.load(Ordering::Relaxed)
     }
 
     pub fn is_remote(&self) -> bool {
@@ -92,7 +105,7 @@ impl Contestant {
         seed: u64,
     ) -> Result<Step, String> {
         fn by<P: Plane>(
-            mut searcher: Searcher<Judge>,
+            searcher: &mut Searcher<Judge>,
             position: &Position,
             turn: Turn,
         ) -> Result<Step, String> {
@@ -103,12 +116,14 @@ impl Contestant {
             Mind::Remote(endpoint) => rpc::ask(endpoint, position, turn),
             &Mind::Own(algorithm, judge) => {
                 let limits = if algorithm.takes_budget() { *budget } else { Limits::NONE };
-                let searcher = Searcher::new(algorithm, judge, limits, seed);
-                if is_small(position) {
+                let searcher = &mut Searcher::new(algorithm, judge, limits, seed);
+                let step = if is_small(position) {
                     by::<u128>(searcher, position, turn)
                 } else {
                     by::<Wide>(searcher, position, turn)
-                }
+                };
+                self.hasty_moves.fetch_add(searcher.hasty_moves(), Ordering::Relaxed);
+                step
             }
         }
     }

@@ -181,7 +181,7 @@ fn integers(line: &str) -> Result<Vec<i64>, String> {
     cells.map(integer).collect()
 }
 
-/// Rows of equal length with small integers, and not the numbers 0 to 8 of a tiles board.
+/// Rows of equal length with small integers.
 pub fn resembles(source: &Source) -> bool {
     let rows: Vec<_> = source
         .content_lines()
@@ -192,7 +192,10 @@ pub fn resembles(source: &Source) -> bool {
         row.len() == rows[0].len()
             && row.iter().all(|tower| tower.unsigned_abs() <= MOST_HEIGHT as u64)
     };
-    rows.first().is_some_and(|first| first.len() > 1) && rows.iter().all(is_small)
+    let is_wide = rows.first().is_some_and(|first| first.len() > 1);
+    // Without a red tower or an empty cell, it is more likely a list of edges.
+    rows.iter().all(is_small)
+        && rows.iter().flatten().any(|&tower| tower < 0 || (tower == 0 && is_wide))
 }
 
 /// These rules as a game, for the referee.

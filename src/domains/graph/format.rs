@@ -29,6 +29,7 @@ pub fn read(source: &Source, options: &Options) -> Result<(Graph, Vec<InputError
     let [start, goal, directed] = reader.settings(above)?;
     reader.graph.is_directed = directed.map_or(Ok(false), |row| reader.yes_or_no(row))?;
     reader.edges(header, edges)?;
+    reader.require_no_lost_edge(delimiter)?;
     reader.graph.start = match reader.nodes("start", options, start, header)?[..] {
         [only] => only,
         _ => return Err(reader.fault(start.unwrap_or(header), "there must be exactly one start")),
@@ -137,6 +138,20 @@ impl Reader<'_> {
             self.graph.add_edge(from, to, cost);
         }
         Ok(())
+    }
+
+    /// A row that starts with `#` is a comment, which must not swallow an edge of a node named so.
+    fn require_no_lost_edge(&self, delimiter: u8) -> Result<(), InputError> {
+        let mut comments =
+            self.source.lines().filter(|line| line.text.trim_start().starts_with('#'));
+        let starts_with_node = |text: &str| {
+            text.split_once(char::from(delimiter))
+                .is_some_and(|(first, _)| self.graph.id(first.trim()).is_some())
+        };
+        let cause = "this row would be read as a comment; put quotes around the node's name";
+        comments
+            .find(|line| starts_with_node(line.text))
+            .map_or(Ok(()), |line| Err(line.error(cause)))
     }
 
     fn node(&self, name: &str) -> Result<NodeId, String> {

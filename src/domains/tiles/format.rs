@@ -23,6 +23,8 @@ pub fn resembles(source: &Source) -> bool {
         match length(0) {
             // Two kinds of separator mean fields, which a board does not have.
             _ if first.text.contains(',') && first.text.contains(';') => false,
+            // Every board has the tiles 6, 7 and 8.
+            _ if !first_lines.iter().flatten().flatten().any(|&tile| tile > 5) => false,
             Some(9 | 10 | 16 | 17) => true,
             // A first row with no repeated tile, which other boards of numbers seldom have.
             Some(3 | 4) => {

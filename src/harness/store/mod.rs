@@ -25,3 +25,9 @@ const ARCHIVE: &str = "archive";
 pub fn is_results_folder(path: &std::path::Path) -> bool {
     path.join(META).is_file() && !matches!(Meta::read(path), Err(meta::MetaError::Foreign(_)))
 }
+
+/// Whether `file` is one that the results folder around it lists as its own.
+pub fn is_stored_result(file: &std::path::Path) -> bool {
+    let meta = file.parent().and_then(|folder| Meta::read(folder).ok().flatten());
+    meta.is_some_and(|meta| meta.files.iter().any(|name| file.file_name() == Some(name.as_ref())))
+}

@@ -92,7 +92,9 @@ impl Journal {
         let audits: BTreeMap<_, _> =
             audits.into_iter().map(|audit| (audit.subject.clone(), audit)).collect();
         plan.audits.retain(|job| {
-            !audits.get(&job.target.key).is_some_and(|audit| audit.covers(job, seed))
+            !audits
+                .get(&job.target.key)
+                .is_some_and(|audit| audit.covers(job, &folder.meta.configuration.limits(), seed))
         });
         plan.targets.values().for_each(|target| folder.meta.describe(&target.instance));
 
