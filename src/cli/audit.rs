@@ -23,7 +23,7 @@ const AUDIT_TIME: Duration = Duration::from_secs(60);
 
 /// Find out whether heuristics are admissible, and show the proof if not
 ///
-/// Every reachable state is checked if they can be listed within 60 s, 1 GiB and 12 million
+/// Every reachable state is checked if they can be listed within 60 s, 1 GiB and 6 million
 /// states, or the limits that you set. Otherwise a sample is checked.
 #[derive(Args)]
 #[command(

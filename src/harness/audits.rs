@@ -29,7 +29,7 @@ pub const COLUMNS: [&str; 16] = [
 ];
 
 /// Without a node limit, a space of more states than this is sampled.
-const MOST_STATES: u64 = 12_000_000;
+const MOST_STATES: u64 = 6_000_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct AuditRecord {
