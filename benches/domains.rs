@@ -17,7 +17,7 @@ const CASES: &[(&str, &[&str])] = &[
         &["astar manhattan", "idastar manhattan", "idastar linear-conflict"],
     ),
     ("sokoban/random-06.xsb", &["bfs", "ucs", "astar nearest-goal", "astar matching"]),
-    ("avalam/after-26.csv", &["minimax:depth=4", "alphabeta:depth=6", "super", "mcts"]),
+    ("avalam/after-26.csv", &["minimax:depth=4", "alphabeta:depth=6", "super"]),
     ("graph/towns-2000.csv", &["bfs", "ucs", "astar crow"]),
     ("bricks/klotski.txt", &["bfs", "astar manhattan", "astar blockers"]),
     ("grid/walls-256.scen", &["bfs", "ucs", "astar octile", "astar euclid"]),
