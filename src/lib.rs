@@ -21,23 +21,37 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The core keeps some items for the domains and the command line alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 pub mod audit;
-mod cache;
-pub mod catalog;
-pub mod cli;
-mod decimal;
-pub mod domains;
 pub mod game;
-mod harness;
-pub mod input;
 pub mod local;
 pub mod meter;
-mod process;
 mod random;
-mod report;
 pub mod sat;
 pub mod search;
 
+#[cfg(feature = "cli")]
+mod cache;
+#[cfg(feature = "cli")]
+pub mod catalog;
+#[cfg(feature = "cli")]
+pub mod cli;
+#[cfg(feature = "cli")]
+mod decimal;
+#[cfg(feature = "cli")]
+pub mod domains;
+#[cfg(feature = "cli")]
+mod harness;
+#[cfg(feature = "cli")]
+pub mod input;
+#[cfg(feature = "cli")]
+mod process;
+#[cfg(feature = "cli")]
+mod report;
+
+#[cfg(feature = "cli")]
 pub use decimal::{Decimal, NotANumber};
 pub use meter::Limits;
 pub use random::Random;

@@ -3,6 +3,7 @@
 mod allocator;
 mod counters;
 mod limits;
+#[cfg(feature = "cli")]
 pub(crate) mod machine;
 pub(crate) mod units;
 
