@@ -111,6 +111,8 @@ pub fn canvas(
     height: u32,
     draw: impl FnOnce(&Area, &Area) -> Drawn,
 ) -> Result<Option<String>, String> {
+    plotters::style::register_font("sans-serif", FontStyle::Normal, dejavu::sans::regular())
+        .map_err(|_| "the built-in font is damaged")?;
     let mut svg = String::new();
     let drawn = (|| -> Drawn {
         let root = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
