@@ -8,7 +8,8 @@ mod domain_section;
 mod markdown;
 mod measure;
 mod overview;
-mod statistics;
+#[allow(dead_code, unused_imports)]
+pub mod statistics;
 mod trace_section;
 mod values;
 
