@@ -26,6 +26,9 @@ pub(crate) trait Kind: Send + Sync {
         self.write(out)
     }
 
+    /// A count by which instances of the domain grow, and what it counts.
+    fn size(&self) -> Option<(usize, &'static str)>;
+
     fn heuristics(&self) -> Vec<HeuristicInfo>;
 
     fn default_strategy(&self) -> &str;
@@ -260,6 +263,10 @@ impl Instance {
 
     pub(crate) fn audit(&self, request: &mut AuditRequest<'_>) -> Result<InstanceAudit, Stop> {
         super::prepared::surviving_panic(|| self.kind.audit(self.domain.name, request))?
+    }
+
+    pub(crate) fn size(&self) -> Option<(usize, &'static str)> {
+        self.kind.size()
     }
 
     pub(crate) fn canonical_text(&self) -> String {

@@ -24,6 +24,9 @@ pub(crate) trait LocalPuzzle: LocalProblem + Send + Sync + 'static {
     /// The instance in one canonical form of its file format.
     fn write(&self, out: &mut dyn fmt::Write) -> fmt::Result;
 
+    /// A count by which instances grow, and what it counts.
+    fn size(&self) -> Option<(usize, &'static str)>;
+
     fn draw(&self, state: &Self::State) -> String;
 
     fn write_answer(&self, best: &Best<Self::State>) -> String;
@@ -79,6 +82,10 @@ struct LocalKind<P>(Arc<P>);
 impl<P: LocalPuzzle> Kind for LocalKind<P> {
     fn write(&self, out: &mut dyn fmt::Write) -> fmt::Result {
         self.0.write(out)
+    }
+
+    fn size(&self) -> Option<(usize, &'static str)> {
+        self.0.size()
     }
 
     fn heuristics(&self) -> Vec<HeuristicInfo> {

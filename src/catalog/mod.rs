@@ -20,6 +20,7 @@ mod run;
 mod sat;
 mod shrink;
 mod strategy;
+mod theory;
 mod view;
 
 pub use check::{Answer, Illegal};
@@ -39,4 +40,5 @@ pub use run::{RunReport, Status};
 pub(crate) use sat::SatPuzzle;
 pub(crate) use strategy::expand_sweeps;
 pub use strategy::{Parameter, StrategyInfo, StrategySpec};
+pub(crate) use theory::Theory;
 pub use view::{Estimator, ViewHeuristic};

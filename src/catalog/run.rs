@@ -86,6 +86,7 @@ impl fmt::Display for Status {
 }
 
 /// One step of a solution, drawn.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Frame {
     pub step: usize,
     pub action: Option<String>,

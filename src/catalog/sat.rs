@@ -72,6 +72,10 @@ impl<P: SatPuzzle> Kind for SatKind<P> {
         self.0.write(out)
     }
 
+    fn size(&self) -> Option<(usize, &'static str)> {
+        Some((self.0.formula().clauses().len(), "clauses"))
+    }
+
     fn heuristics(&self) -> Vec<HeuristicInfo> {
         Vec::new()
     }

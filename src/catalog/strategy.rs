@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Theory;
 use crate::Decimal;
 use crate::input::{excerpt, unknown_name};
 
@@ -61,6 +62,7 @@ pub struct StrategyInfo {
     pub is_informed: bool,
     /// Whether its runs depend on a seed.
     pub is_seeded: bool,
+    pub(crate) theory: Option<Theory>,
 }
 
 impl StrategyInfo {
@@ -74,6 +76,7 @@ impl StrategyInfo {
             parameters: Vec::new(),
             is_informed: false,
             is_seeded: false,
+            theory: None,
         }
     }
 

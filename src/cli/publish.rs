@@ -21,6 +21,7 @@ pub fn open(
     if !plan.jobs.is_empty() || !plan.invalid.is_empty() {
         outputs.extend([store::RUNS.into(), store::TRACES.into()]);
     }
+    outputs.push(store::INSTANCES.into());
     if !plan.audits.is_empty() {
         outputs.extend([store::AUDIT_CSV.into(), store::AUDIT_JSON.into()]);
     }

@@ -14,6 +14,7 @@ use super::flags::{CommandFlag, InstanceFlags, LimitFlags};
 use super::publish;
 use crate::catalog::{Registry, Status, expand_sweeps};
 use crate::harness::audits::AuditRecord;
+use crate::harness::examples::Examples;
 use crate::harness::experiment::{DEFAULT_LIMITS, Experiment, Selection, Settings};
 use crate::harness::load::{self, Loaded};
 use crate::harness::plan::Plan;
@@ -80,6 +81,7 @@ impl Run {
         let started = Instant::now();
         let (experiment, loaded) = self.load(registry)?;
         let mut plan = Plan::new(&experiment, &loaded)?;
+        let examples = Examples::plan(&experiment, &plan)?;
         let exit = announce_oddities(&loaded);
         if plan.jobs.is_empty() && plan.audits.is_empty() && plan.invalid.is_empty() {
             return Err("no instance has both a chosen strategy and a chosen heuristic"
@@ -114,6 +116,7 @@ impl Run {
             ));
         }
         let (mut folder, results) = work(plan, journal, &limits, seed, workers)?.finish()?;
+        examples.store(&mut folder, &results)?;
         publish::write_report(&mut folder, &results)?;
 
         let faults = planned.faults(&results);

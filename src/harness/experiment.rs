@@ -47,6 +47,22 @@ pub struct Suite {
     pub origin: Option<InputError>,
 }
 
+/// An instance whose solution the report is to draw.
+#[derive(Clone, Debug)]
+pub struct ExampleRequest {
+    pub instance: String,
+    /// Somebody's answer, to set beside the drawn one.
+    pub answer: Option<String>,
+    /// Where the request is written, for errors in it.
+    pub origin: InputError,
+}
+
+impl ExampleRequest {
+    pub fn blame(&self, cause: String) -> String {
+        InputError { cause, ..self.origin.clone() }.to_string()
+    }
+}
+
 /// The settings that hold for all suites. An unset one takes the default.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
@@ -74,6 +90,7 @@ impl Settings {
 pub struct Experiment {
     pub suites: Vec<Suite>,
     pub settings: Settings,
+    pub examples: Vec<ExampleRequest>,
     /// What the flags chose. It beats each suite's own selection.
     pub flags: Selection,
 }
@@ -86,7 +103,7 @@ impl Experiment {
         flags: Selection,
         settings: Settings,
     ) -> Result<Self, String> {
-        let mut suites = Vec::new();
+        let (mut suites, mut examples) = (Vec::new(), Vec::new());
         let mut from_files: Option<Settings> = None;
         for path in paths {
             let path = &registry.file_named(path);
@@ -105,7 +122,7 @@ impl Experiment {
                 });
                 continue;
             };
-            let (more, own) = experiment_file::read(registry, &file, &settings.limits)
+            let (more, own, requests) = experiment_file::read(registry, &file, &settings.limits)
                 .map_err(|error| error.to_string())?;
             let own = settings.clone().or(own);
             if from_files.replace(own.clone()).is_some_and(|earlier| earlier != own) {
@@ -113,8 +130,9 @@ impl Experiment {
                 return Err(format!("{}: {cause}", file.display()));
             }
             suites.extend(more);
+            examples.extend(requests);
         }
-        Ok(Self { suites, settings: from_files.unwrap_or(settings), flags })
+        Ok(Self { suites, settings: from_files.unwrap_or(settings), examples, flags })
     }
 }
 

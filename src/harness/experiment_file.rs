@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::experiment::{Place, Selection, Settings, Suite};
+use super::experiment::{ExampleRequest, Place, Selection, Settings, Suite};
 use super::positions::Positions;
 use crate::catalog::{HeuristicInfo, Options, Registry, expand_sweeps, program};
 use crate::input::{InputError, Source};
@@ -37,6 +37,8 @@ struct File {
     suites: Vec<Spanned<SuiteTable>>,
     #[serde(default, rename = "heuristic")]
     heuristics: Vec<HeuristicTable>,
+    #[serde(default, rename = "example")]
+    examples: Vec<ExampleTable>,
 }
 
 #[derive(Default, Deserialize)]
@@ -70,12 +72,19 @@ struct HeuristicTable {
     domain: Option<Spanned<String>>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ExampleTable {
+    instance: Spanned<String>,
+    answer: Option<String>,
+}
+
 /// `flag_limits` tell outside heuristics how long they may take.
 pub fn read(
     registry: &Registry,
     path: &Path,
     flag_limits: &Limits,
-) -> Result<(Vec<Suite>, Settings), InputError> {
+) -> Result<(Vec<Suite>, Settings, Vec<ExampleRequest>), InputError> {
     let source = Source::from_path(path)?;
     source.require_unicode()?;
     let reader = Reader { registry, source: &source, base: path.parent().unwrap_or(Path::new("")) };
@@ -112,7 +121,13 @@ pub fn read(
     }
     let suites =
         tables.into_iter().map(|table| reader.suite(table, &shared)).collect::<Result<_, _>>()?;
-    Ok((suites, Settings { limits, seeds: file.seeds.filter(|seeds| !seeds.is_empty()), repeat }))
+    let examples = file.examples.into_iter().map(|table| ExampleRequest {
+        origin: source.error_at_offset(table.instance.span().start, ""),
+        instance: table.instance.into_inner(),
+        answer: table.answer,
+    });
+    let seeds = file.seeds.filter(|seeds| !seeds.is_empty());
+    Ok((suites, Settings { limits, seeds, repeat }, examples.collect()))
 }
 
 /// A value as it would be typed on the command line.

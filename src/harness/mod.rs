@@ -4,6 +4,7 @@ pub mod audits;
 pub mod built_in;
 pub mod cells;
 mod discover;
+pub mod examples;
 pub mod experiment;
 mod experiment_file;
 pub mod faults;

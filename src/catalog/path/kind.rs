@@ -57,6 +57,10 @@ impl<P: PathPuzzle> Kind for PathKind<P> {
         self.0.write_identity(out)
     }
 
+    fn size(&self) -> Option<(usize, &'static str)> {
+        self.0.size()
+    }
+
     fn heuristics(&self) -> Vec<HeuristicInfo> {
         self.entries().into_iter().map(|entry| entry.info).collect()
     }

@@ -69,6 +69,12 @@ pub trait PathPuzzle: Problem + Send + Sync + Sized + 'static {
         self.write(&self.initial_state(), out)
     }
 
+    /// A count by which instances grow, and what it counts, such as `(25, "cells")`. Without one,
+    /// reports chart growth against the length of the solution.
+    fn size(&self) -> Option<(usize, &'static str)> {
+        None
+    }
+
     /// A picture of `state` in plain text.
     fn draw(&self, state: &Self::State) -> String;
 

@@ -1,11 +1,14 @@
 //! The names of the general path strategies.
 
-use crate::catalog::{Parameter, StrategyInfo, StrategySpec};
+use crate::catalog::{Parameter, StrategyInfo, StrategySpec, Theory};
 use crate::search::Strategy;
 
 pub fn strategies() -> Vec<StrategyInfo> {
-    let blind =
-        |name, aliases, summary| StrategyInfo { aliases, ..StrategyInfo::new(name, summary) };
+    let blind = |name, aliases, summary| StrategyInfo {
+        aliases,
+        theory: Theory::of_path_strategy(name),
+        ..StrategyInfo::new(name, summary)
+    };
     let informed = |name, aliases, summary| StrategyInfo {
         is_informed: true,
         ..blind(name, aliases, summary)

@@ -81,6 +81,10 @@ impl Kind for AvalamKind {
         write!(out, "{}", self.0)
     }
 
+    fn size(&self) -> Option<(usize, &'static str)> {
+        Some((self.0.rows.iter().flatten().filter(|&&tower| tower != 0).count(), "towers"))
+    }
+
     fn heuristics(&self) -> Vec<HeuristicInfo> {
         evaluation::heuristics()
     }

@@ -41,6 +41,10 @@ impl<const WORDS: usize> PathPuzzle for Endgame<WORDS> {
         writeln!(out, "{}", self.unpack(*start))
     }
 
+    fn size(&self) -> Option<(usize, &'static str)> {
+        Some((self.grid.rows as usize * self.grid.columns as usize, "cells"))
+    }
+
     fn draw(&self, state: &Bits<WORDS>) -> String {
         let grid = self.unpack(*state);
         let mut symbols = vec!["."; grid.cell_count()];

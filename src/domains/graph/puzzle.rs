@@ -35,6 +35,10 @@ impl PathPuzzle for Graph {
         format::write(self, *start, out)
     }
 
+    fn size(&self) -> Option<(usize, &'static str)> {
+        Some((self.names.len(), "nodes"))
+    }
+
     fn draw(&self, &node: &NodeId) -> String {
         let label = |node: NodeId| {
             excerpt(self.name(node)) + if self.is_goal[node as usize] { " (goal)" } else { "" }

@@ -42,6 +42,10 @@ impl PathPuzzle for Query {
         writeln!(out, "{} {} {} {}", start.x, start.y, goal.x, goal.y)
     }
 
+    fn size(&self) -> Option<(usize, &'static str)> {
+        Some((usize::from(self.map.width) * usize::from(self.map.height), "cells"))
+    }
+
     fn draw(&self, &here: &Cell) -> String {
         let symbol = |cell| match cell {
             _ if cell == here => 'A',

@@ -53,6 +53,10 @@ impl PathPuzzle for Maze {
 
     /// The point's own layer near it, with x across and y down: `@` is the point, `E` the exit,
     /// and `o` any other listed point.
+    fn size(&self) -> Option<(usize, &'static str)> {
+        Some((self.listed_points(), "points"))
+    }
+
     fn draw(&self, point: &Point) -> String {
         let window = |axis: usize| {
             let centre = point.0[axis];

@@ -95,6 +95,10 @@ fn hash(point: Point) -> u64 {
 }
 
 impl Maze {
+    pub fn listed_points(&self) -> usize {
+        self.points.len()
+    }
+
     pub fn new(algorithm: Algorithm, [size, entrance, exit]: [Point; 3]) -> Self {
         Self { algorithm, size, entrance, exit, points: Vec::new(), positions: HashTable::new() }
     }

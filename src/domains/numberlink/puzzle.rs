@@ -66,6 +66,10 @@ impl<C: Canvas> PathPuzzle for Numberlink<C> {
         out.write_str(&self.draw(start))
     }
 
+    fn size(&self) -> Option<(usize, &'static str)> {
+        Some((self.board.cells.len(), "cells"))
+    }
+
     fn draw(&self, state: &State<C>) -> String {
         self.board.picture(|cell| state.cells.at(cell))
     }

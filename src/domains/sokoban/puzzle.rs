@@ -44,6 +44,10 @@ impl<S: CellSet> PathPuzzle for Sokoban<S> {
         out.write_str(&self.level.xsb(&self.position(start)))
     }
 
+    fn size(&self) -> Option<(usize, &'static str)> {
+        Some((usize::from(self.layout.floor.wall), "floor cells"))
+    }
+
     fn draw(&self, state: &State<S>) -> String {
         self.level.picture(&self.position(state))
     }

@@ -15,6 +15,10 @@ impl LocalPuzzle for Wedding {
         format::write(&self.party, out)
     }
 
+    fn size(&self) -> Option<(usize, &'static str)> {
+        Some((self.party.guests, "guests"))
+    }
+
     fn draw(&self, seating: &Seating) -> String {
         let width = self.party.guests.to_string().len();
         let row = |(table, number): (&Vec<usize>, usize)| {

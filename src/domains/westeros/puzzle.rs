@@ -47,6 +47,10 @@ impl<const WORDS: usize> PathPuzzle for Westeros<WORDS> {
         write!(out, "{}", self.world_from(start))
     }
 
+    fn size(&self) -> Option<(usize, &'static str)> {
+        Some((self.world.ground.len(), "cells"))
+    }
+
     fn draw(&self, state: &State<WORDS>) -> String {
         let world = self.world_from(state);
         let pieces = state.glass.pieces().map_or("unlimited".into(), |pieces| pieces.to_string());

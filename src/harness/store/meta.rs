@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::META;
 use super::files::replace_file;
-use crate::catalog::Instance;
+use crate::catalog::{Instance, Theory};
 use crate::meter::{Limits, machine};
 use crate::search::Claim;
 
@@ -60,6 +60,11 @@ pub struct DomainFacts {
     pub strategies: Vec<String>,
     pub heuristics: Vec<String>,
     pub specimens: BTreeSet<String>,
+    #[serde(default)]
+    pub summary: String,
+    /// By the name of the strategy.
+    #[serde(default)]
+    pub theory: BTreeMap<String, Theory>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -131,6 +136,12 @@ impl Meta {
             strategies: domain.strategies.iter().map(|strategy| strategy.name.into()).collect(),
             heuristics: Vec::new(),
             specimens: BTreeSet::new(),
+            summary: domain.summary.into(),
+            theory: domain
+                .strategies
+                .iter()
+                .filter_map(|it| Some((it.name.into(), it.theory.clone()?)))
+                .collect(),
         });
         for heuristic in instance.heuristics() {
             if !facts.heuristics.contains(&heuristic.name) {

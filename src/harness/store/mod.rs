@@ -2,6 +2,7 @@
 
 mod files;
 mod folder;
+mod instances_file;
 mod meta;
 mod results;
 mod resume;
@@ -10,6 +11,7 @@ mod traces_file;
 
 pub use files::replace_file;
 pub use folder::{Folder, Location};
+pub use instances_file::{Example, InstanceFacts, OtherAnswer};
 pub use meta::{Configuration, Meta};
 pub use results::Results;
 pub use resume::Journal;
@@ -17,6 +19,7 @@ pub use resume::Journal;
 pub const META: &str = "meta.json";
 pub const RUNS: &str = "runs.csv";
 pub const TRACES: &str = "traces.jsonl";
+pub const INSTANCES: &str = "instances.jsonl";
 pub const AUDIT_CSV: &str = "audit.csv";
 pub const AUDIT_JSON: &str = "audit.json";
 pub const REPORT: &str = "REPORT.md";
