@@ -103,6 +103,8 @@ pub struct GameResult<M> {
     pub counters: Counters,
     /// The time and memory used.
     pub usage: Usage,
+    /// The limit that ended an algorithm with a budget.
+    pub(crate) spent: Option<Stop>,
 }
 
 /// Chooses a move in `state`. An algorithm with a [budget](Algorithm::default_budget) takes `limits`
@@ -116,6 +118,11 @@ pub fn decide<G: Game, E: Evaluation<G>>(
 ) -> GameResult<G::Move> {
     let budget = algorithm.default_budget(game, state);
     let meter = &mut Meter::start(&budget.map_or(*limits, |nodes| as_budget(limits, nodes)));
+    let mut spent = None;
+    let mut within_budget = |(decision, stop)| {
+        spent = stop;
+        Ok(decision)
+    };
     let decision = match algorithm {
         _ if game.is_over(state) => Ok(Decision::new(None, POINT * game.score(state), true, 0)),
         Algorithm::Minimax { depth } => {
@@ -124,17 +131,22 @@ pub fn decide<G: Game, E: Evaluation<G>>(
         Algorithm::AlphaBeta { depth } => {
             minimax::decide(game, state, evaluation, (depth, true), meter)
         }
-        Algorithm::Super => Ok(deepening::decide(game, state, evaluation, meter)),
-        Algorithm::Mcts { seed } => Ok(mcts::decide(game, state, Random::new(seed), meter)),
+        Algorithm::Super => within_budget(deepening::decide(game, state, evaluation, meter)),
+        Algorithm::Mcts { seed } => {
+            within_budget(mcts::decide(game, state, Random::new(seed), meter))
+        }
         Algorithm::Greedy { seed } => at_a_glance(game, state, true, Random::new(seed), meter),
         Algorithm::Random { seed } => at_a_glance(game, state, false, Random::new(seed), meter),
     };
     let usage = meter.usage();
-    let overrun = limits.passed_by(&usage).filter(|_| budget.is_none());
+    // A budget's clock may be late on a busy machine, but no answer counts from too much memory.
+    let overrun =
+        limits.passed_by(&usage).filter(|it| budget.is_none() || *it == Stop::MemoryLimit);
     GameResult {
         decision: decision.and_then(|it| overrun.map_or(Ok(it), Err)),
         counters: meter.counters,
         usage,
+        spent,
     }
 }
 

@@ -12,6 +12,8 @@ use crate::meter::{Meter, Stop};
 /// Added to a won game's score, so that a sure win beats any hope.
 const WIN: i32 = 1 << 28;
 const INFINITY: i32 = 1 << 30;
+/// The table's move and two killers.
+const MOST_HINTS: usize = 3;
 const PROVED: u8 = u8::MAX;
 /// Nearer to the horizon, the table and the sorting of moves cost more than they save.
 const LEAST_REACH_TO_STORE: u32 = 2;
@@ -27,36 +29,44 @@ fn of_final_score(score: i32) -> i32 {
     score * POINT + score.signum() * WIN
 }
 
-/// There must be a move.
+/// There must be a move. Beside the decision, it gives the limit that ended the search, if one did.
 pub fn decide<G: Game, E: Evaluation<G>>(
     game: &G,
     state: &G::State,
     evaluation: &E,
     meter: &mut Meter,
-) -> Decision<G::Move> {
+) -> (Decision<G::Move>, Option<Stop>) {
     let mut moves = Vec::new();
     game.promising_moves(state, &mut moves);
-    let killers = vec![[None; 2]; MOST_DEPTH as usize + 1];
+    let mut decision =
+        Decision::new(moves.first().copied(), evaluation.evaluate(game, state), false, 0);
+    let killers = match meter.filled([None; 2], MOST_DEPTH as usize + 1) {
+        Ok(killers) => killers,
+        Err(stop) => return (decision, Some(stop)),
+    };
     let mut search = Search {
         game,
         evaluation,
         table: Table::new(),
         killers,
         moves: Vec::new(),
+        most_moves: moves.len(),
         deepest: 0,
         meter,
     };
-    let mut decision =
-        Decision::new(moves.first().copied(), evaluation.evaluate(game, state), false, 0);
     // The last few iterations would each cost about as much as searching to the very end.
     let last_depth =
         game.moves_left(state).map_or(MOST_DEPTH, |left| (left / 2 + 1).min(MOST_DEPTH));
     for depth in 1..=last_depth {
-        if search.iterate(state, &mut moves, depth, &mut decision).is_err() || decision.is_exact {
-            return decision;
+        let stop = search.iterate(state, &mut moves, depth, &mut decision).err();
+        if stop.is_some() || decision.is_exact {
+            return (decision, stop);
         }
     }
-    search.solve(state, &mut moves, &decision).unwrap_or(decision)
+    match search.solve(state, &mut moves, &decision) {
+        Ok(solved) => (solved, None),
+        Err(stop) => (decision, Some(stop)),
+    }
 }
 
 struct Search<'a, G: Game, E> {
@@ -67,6 +77,8 @@ struct Search<'a, G: Game, E> {
     killers: Vec<[Option<G::Move>; 2]>,
     /// The moves of all positions on the current line, one after the other.
     moves: Vec<G::Move>,
+    /// The most that one position has had, for which room is made before the next is expanded.
+    most_moves: usize,
     /// The longest line so far.
     deepest: usize,
     meter: &'a mut Meter,
@@ -154,6 +166,7 @@ impl<G: Game, E: Evaluation<G>> Search<'_, G, E> {
         (alpha, beta): (i32, i32),
         is_first: bool,
     ) -> Result<Value, Stop> {
+        self.meter.tick()?;
         self.meter.counters.generated += 1;
         let (child, sign) = (self.game.play(state, chosen), self.game.to_move(state).sign());
         if self.game.is_over(&child) {
@@ -246,6 +259,7 @@ impl<G: Game, E: Evaluation<G>> Search<'_, G, E> {
         (alpha, beta): (i32, i32),
     ) -> Result<(Value, Option<G::Move>), Stop> {
         let first = self.moves.len();
+        self.meter.reserve(&mut self.moves, MOST_HINTS + self.most_moves)?;
         for hint in [remembered].into_iter().chain(self.killers[ply]).flatten() {
             if !self.moves[first..].contains(&hint) && self.game.is_legal(state, hint) {
                 self.moves.push(hint);
@@ -255,7 +269,7 @@ impl<G: Game, E: Evaluation<G>> Search<'_, G, E> {
         let (mut best, mut best_move) = (Value { amount: -INFINITY, is_proved: true }, None);
         for position in first.. {
             if position == hints.end {
-                self.generate(state, depth);
+                self.generate(state, depth)?;
             }
             let Some(&chosen) = self.moves.get(position) else { break };
             if position >= hints.end && self.moves[hints.clone()].contains(&chosen) {
@@ -284,16 +298,23 @@ impl<G: Game, E: Evaluation<G>> Search<'_, G, E> {
         Ok((best, best_move))
     }
 
-    fn generate(&mut self, state: &G::State, depth: u32) {
+    fn generate(&mut self, state: &G::State, depth: u32) -> Result<(), Stop> {
         let (game, evaluation, first) = (self.game, self.evaluation, self.moves.len());
         game.promising_moves(state, &mut self.moves);
+        let count = self.moves.len() - first;
+        self.most_moves = self.most_moves.max(count);
         if self.reach(state, depth) >= LEAST_REACH_TO_SORT {
+            // The sort keeps a key and a position for each move.
+            self.meter.room_for(count * size_of::<(i32, u32)>())?;
             let for_opponent = -game.to_move(state).sign();
-            self.meter.counters.evaluated += (self.moves.len() - first) as u64;
-            self.moves[first..].sort_by_cached_key(|&chosen| {
-                for_opponent * evaluation.evaluate(game, &game.play(state, chosen))
+            self.meter.counters.evaluated += count as u64;
+            self.moves[first..].sort_by_cached_key(|&chosen| match self.meter.tick() {
+                Ok(()) => for_opponent * evaluation.evaluate(game, &game.play(state, chosen)),
+                // The first move that is tried runs into the same limit.
+                Err(_) => 0,
             });
         }
+        Ok(())
     }
 }
 

@@ -33,21 +33,25 @@ impl<M> Node<M> {
 }
 
 /// Chooses the move that was tried most. The value is the mean score of its playouts.
+/// Beside the decision, it gives the limit that ended the search.
 pub fn decide<G: Game>(
     game: &G,
     state: &G::State,
     random: Random,
     meter: &mut Meter,
-) -> Decision<G::Move> {
+) -> (Decision<G::Move>, Option<Stop>) {
     let mut search =
         Search { game, random, tree: vec![Node::new(None)], path: Vec::new(), moves: Vec::new() };
     let mut depth = 0;
-    while meter.expand().and_then(|()| search.simulate(state, meter)).is_ok() {
-        depth = depth.max(search.path.len() as u32 - 1);
-    }
+    let stop = loop {
+        match meter.expand().and_then(|()| search.simulate(state, meter)) {
+            Ok(()) => depth = depth.max(search.path.len() as u32 - 1),
+            Err(stop) => break stop,
+        }
+    };
     let tried =
         search.tree[search.tree[0].children.clone()].iter().filter(|child| child.visits > 0);
-    match tried.max_by_key(|child| (child.visits, child.half_points)) {
+    let decision = match tried.max_by_key(|child| (child.visits, child.half_points)) {
         Some(best) => Decision::new(
             best.last_move,
             (best.score_sum * i64::from(POINT) / best.visits as i64) as i32,
@@ -60,7 +64,8 @@ pub fn decide<G: Game>(
             false,
             0,
         ),
-    }
+    };
+    (decision, Some(stop))
 }
 
 struct Search<'a, G: Game> {
@@ -83,7 +88,7 @@ impl<G: Game> Search<'_, G> {
         let (mut node, mut state) = (0, root.clone());
         self.path.clear();
         loop {
-            self.path.push(node);
+            meter.push(&mut self.path, node)?;
             // A node gets children on its second visit, as most never have one.
             if self.tree[node].children.is_empty() && (node == 0 || self.tree[node].visits > 0) {
                 self.add_children(node, &state, meter)?;

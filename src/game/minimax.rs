@@ -14,8 +14,15 @@ pub fn decide<G: Game, E: Evaluation<G>>(
     meter: &mut Meter,
 ) -> Result<Decision<G::Move>, Stop> {
     let depth = depth.clamp(1, MOST_DEPTH);
-    let mut search =
-        Search { game, evaluation, prunes, moves: Vec::new(), least_depth_left: depth, meter };
+    let mut search = Search {
+        game,
+        evaluation,
+        prunes,
+        moves: Vec::new(),
+        most_moves: 0,
+        least_depth_left: depth,
+        meter,
+    };
     let (value, best_move) = search.value(state, depth, i32::MIN, i32::MAX)?;
     let reached = depth - search.least_depth_left;
     Ok(Decision::new(best_move, value, meter.counters.evaluated == 0, reached))
@@ -28,6 +35,8 @@ struct Search<'a, G: Game, E> {
     prunes: bool,
     /// The moves of all positions on the current line, one after the other.
     moves: Vec<G::Move>,
+    /// The most that one position has had, for which room is made before the next is expanded.
+    most_moves: usize,
     least_depth_left: u32,
     meter: &'a mut Meter,
 }
@@ -53,8 +62,11 @@ impl<G: Game, E: Evaluation<G>> Search<'_, G, E> {
         let is_max = self.game.to_move(state) == Player::Max;
         let (mut best, mut best_move) = (if is_max { i32::MIN } else { i32::MAX }, None);
         let first = self.moves.len();
+        self.meter.reserve(&mut self.moves, self.most_moves)?;
         self.game.moves(state, &mut self.moves);
+        self.most_moves = self.most_moves.max(self.moves.len() - first);
         for position in first..self.moves.len() {
+            self.meter.tick()?;
             let chosen = self.moves[position];
             self.meter.counters.generated += 1;
             let (value, _) = self.value(&self.game.play(state, chosen), depth - 1, alpha, beta)?;

@@ -50,10 +50,13 @@ impl<M: Copy> Table<M> {
         self.slots[slot] = Some(entry);
     }
 
-    /// If the memory limit refuses, the search goes on with the table as it is.
+    /// The table leaves half the memory limit to the rest of the search, and past that stays as it is.
     #[cold]
     fn grow(&mut self, meter: &mut Meter) {
         let count = (self.slots.len() * 4).max(FIRST_SLOTS);
+        if meter.room_for(2 * count * size_of::<Option<Entry<M>>>()).is_err() {
+            return;
+        }
         let Ok(mut slots) = meter.filled(None, count) else { return };
         for entry in self.slots.iter().flatten() {
             slots[entry.key as usize & (count - 1)] = Some(*entry);

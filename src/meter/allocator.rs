@@ -60,6 +60,11 @@ unsafe impl GlobalAlloc for CountingAllocator {
     }
 }
 
+/// This thread's live heap, from some arbitrary origin.
+pub(super) fn live_bytes() -> i64 {
+    LIVE.get() as i64
+}
+
 /// The heap that this thread has taken since the scope was entered. Scopes may nest.
 #[derive(Debug)]
 pub(super) struct Scope {

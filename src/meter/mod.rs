@@ -1,18 +1,20 @@
 //! Limits, counters, the clock and the allocator: everything that measures or stops a run.
 
 mod allocator;
+mod clock;
 mod counters;
 mod limits;
+pub(crate) mod lookout;
 #[cfg(feature = "cli")]
 pub(crate) mod machine;
 pub(crate) mod units;
 
+use std::cell::Cell;
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
-use cpu_time::ThreadTime;
-
 pub use allocator::CountingAllocator;
+use clock::{Clock, Reading};
 pub use counters::{Counters, Usage};
 pub use limits::{Limits, Stop};
 
@@ -31,9 +33,11 @@ pub struct Meter {
     poll_at_expansion: u64,
     ticks_until_poll: u64,
     steps_between_polls: u64,
-    started: Instant,
+    clock: Clock,
+    /// When the time limit struck. Freeing the run's memory after that is no part of its time.
+    timed_out: Cell<Option<Reading>>,
     last_poll: Instant,
-    cpu_started: Option<ThreadTime>,
+    peak_at_last_poll: u64,
     heap: allocator::Scope,
     /// Bytes in containers that grew through this meter: the measure when no allocator counts.
     held_bytes: u64,
@@ -44,16 +48,17 @@ pub struct Meter {
 impl Meter {
     /// Starts the clock and the memory count.
     pub fn start(limits: &Limits) -> Self {
-        let now = Instant::now();
+        let clock = Clock::start(limits.time);
         Self {
             counters: Counters::default(),
             limits: *limits,
             poll_at_expansion: 0,
             ticks_until_poll: 0,
             steps_between_polls: 1,
-            started: now,
-            last_poll: now,
-            cpu_started: ThreadTime::try_now().ok(),
+            clock,
+            timed_out: Cell::new(None),
+            last_poll: clock.started,
+            peak_at_last_poll: 0,
             heap: allocator::Scope::enter(),
             held_bytes: 0,
             peak_held_bytes: 0,
@@ -84,13 +89,19 @@ impl Meter {
 
     /// Checks time and memory now.
     pub fn check(&self) -> Result<(), Stop> {
-        if self.limits.memory_bytes.is_some_and(|limit| self.peak_bytes() > limit) {
-            return Err(Stop::MemoryLimit);
-        }
-        if self.time_left() == Some(Duration::ZERO) {
+        self.room_for(0)?;
+        if self.clock.is_past_limit() {
+            self.timed_out.set(self.timed_out.get().or_else(|| Some(self.clock.read())));
             return Err(Stop::TimeLimit);
         }
         Ok(())
+    }
+
+    /// Checks that the memory limit has held so far, and would with `bytes` more.
+    #[inline]
+    pub(crate) fn room_for(&self, bytes: usize) -> Result<(), Stop> {
+        let is_passed = self.limits.memory_bytes.is_some_and(|limit| self.peak_bytes() > limit);
+        if is_passed || bytes as u64 > self.bytes_left() { Err(Stop::MemoryLimit) } else { Ok(()) }
     }
 
     /// The limits of this run.
@@ -100,7 +111,7 @@ impl Meter {
 
     /// The time until the limit, if there is one.
     pub fn time_left(&self) -> Option<Duration> {
-        self.limits.time.map(|limit| limit.saturating_sub(self.started.elapsed()))
+        self.limits.time.map(|limit| limit.saturating_sub(self.clock.started.elapsed()))
     }
 
     /// Makes room for `additional` items, unless that would pass the memory limit.
@@ -137,10 +148,10 @@ impl Meter {
         self.held_bytes = self.held_bytes.saturating_sub(bytes_of::<T>(vector.capacity()));
     }
 
-    /// The time and memory used so far.
+    /// The time and memory used so far, or the time until this meter said that it was up.
     pub fn usage(&self) -> Usage {
-        let cpu = self.cpu_started.and_then(|started| started.try_elapsed().ok());
-        Usage { cpu, wall: self.started.elapsed(), peak_bytes: self.peak_bytes() }
+        let Reading { cpu, wall } = self.timed_out.get().unwrap_or_else(|| self.clock.read());
+        Usage { cpu, wall, peak_bytes: self.peak_bytes() }
     }
 
     fn peak_bytes(&self) -> u64 {
@@ -185,13 +196,17 @@ impl Meter {
 
     #[cold]
     fn poll(&mut self) -> Result<(), Stop> {
-        let now = Instant::now();
+        let (now, peak_bytes) = (Instant::now(), self.peak_bytes());
+        // States may keep memory of their own, which only a poll notices.
+        let growth = peak_bytes.saturating_sub(self.peak_at_last_poll);
+        let is_calm = self.limits.memory_bytes.is_none_or(|limit| growth <= limit / 100);
         let steps = self.steps_between_polls;
-        let steps = if now - self.last_poll < POLL_PERIOD { steps * 2 } else { steps / 2 };
+        let steps =
+            if is_calm && now - self.last_poll < POLL_PERIOD { steps * 2 } else { steps / 2 };
         self.steps_between_polls = steps.clamp(1, MOST_STEPS_BETWEEN_POLLS);
-        self.last_poll = now;
-        let usage = Usage { cpu: None, wall: now - self.started, peak_bytes: self.peak_bytes() };
-        self.limits.passed_by(&usage).map_or(Ok(()), Err)
+        (self.last_poll, self.peak_at_last_poll) = (now, peak_bytes);
+        let usage = Usage { cpu: None, wall: now - self.clock.started, peak_bytes };
+        self.limits.passed_by(&usage).map_or(Ok(()), |_| self.check())
     }
 }
 

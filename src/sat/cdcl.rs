@@ -12,6 +12,7 @@ use crate::meter::{Limits, Meter, Stop};
 /// About what BatSat allocates. It cannot be made to ask first, so this is set against the limit.
 const BYTES_PER_VARIABLE: u64 = 80;
 const BYTES_PER_CLAUSE: u64 = 24;
+const FIRST_CLAUSE_BYTES: u64 = 4 << 20;
 
 /// MiniSat's algorithm, as BatSat has it. It is complete, and the best choice for hard formulas.
 ///
@@ -50,8 +51,13 @@ impl<'m> Watchdog<'m> {
 
 impl Callbacks for &Watchdog<'_> {
     fn stop(&self) -> bool {
-        self.note(Meter::tick)
+        self.note(tick_and_weigh)
     }
+}
+
+/// BatSat grows its tables unasked, so its memory is checked at every chance that it gives.
+fn tick_and_weigh(meter: &mut Meter) -> Result<(), Stop> {
+    meter.room_for(0).and_then(|()| meter.tick())
 }
 
 /// A theory that knows nothing. It is there because BatSat tells a theory of each decision.
@@ -96,13 +102,14 @@ impl<'a, 'm> Learner<'a, 'm> {
     pub fn new(formula: &Cnf, variables: usize, watchdog: &'a Watchdog<'m>) -> Result<Self, Stop> {
         let mut meter = watchdog.meter.borrow_mut();
         let clauses = formula.clauses().filter(|clause| clause.len() > 1).count() as u64;
-        let bytes = variables as u64 * BYTES_PER_VARIABLE + clauses * BYTES_PER_CLAUSE;
+        let bytes = variables as u64 * BYTES_PER_VARIABLE
+            + FIRST_CLAUSE_BYTES.max(clauses * BYTES_PER_CLAUSE);
         if meter.limits().memory_bytes.is_some_and(|limit| bytes > limit) {
             return Err(Stop::MemoryLimit);
         }
         let mut solver = batsat::Solver::new(SolverOpts::default(), watchdog);
         for _ in 0..variables {
-            meter.tick()?;
+            tick_and_weigh(&mut meter)?;
             solver.new_var_default();
         }
         Ok(Self { solver, watchdog, clause: Vec::new() })
@@ -112,7 +119,7 @@ impl<'a, 'm> Learner<'a, 'm> {
         self.clause.clear();
         self.clause.extend(literals.into_iter().map(foreign));
         self.solver.add_clause_reuse(&mut self.clause);
-        self.watchdog.meter.borrow_mut().tick()
+        tick_and_weigh(&mut self.watchdog.meter.borrow_mut())
     }
 
     /// A model in which `assumptions` are true, or `None` if there is none.

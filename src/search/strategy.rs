@@ -7,6 +7,7 @@ use super::graph_search::graph_search;
 use super::idastar::idastar;
 use super::{Cost, Heuristic, Outcome, Problem, SearchResult, Zero};
 use crate::Decimal;
+use crate::meter::lookout::Lookout;
 use crate::meter::{Limits, Meter, Stop};
 
 /// The order in which a search looks at nodes. Each one ends on every finite space.
@@ -67,6 +68,7 @@ pub fn search<P: Problem, H: Heuristic<P>>(
     limits: &Limits,
 ) -> SearchResult<P> {
     let mut meter = Meter::start(limits);
+    let lookout = Lookout::over(&meter);
     let mut initial_h = None;
     let mut ending = if problem.why_unsolvable().is_some() {
         Ok(Outcome::Unsolvable)
@@ -85,6 +87,7 @@ pub fn search<P: Problem, H: Heuristic<P>>(
     if pruned_on_trust && matches!(ending, Ok(Outcome::Unsolvable)) {
         ending = Ok(Outcome::GaveUp("an inadmissible heuristic ruled out every path".into()));
     }
+    let ending = lookout.verdict(&meter).and(ending);
     SearchResult { initial_h, ..SearchResult::measured(ending, &meter) }
 }
 

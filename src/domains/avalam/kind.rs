@@ -24,6 +24,7 @@ struct Analysis {
     decision: Result<(Option<Step>, Decision<super::board::Move>), Stop>,
     counters: Counters,
     usage: Usage,
+    spent: Option<Stop>,
 }
 
 fn analyse(position: &Position, algorithm: Algorithm, judge: Judge, limits: &Limits) -> Analysis {
@@ -38,7 +39,7 @@ fn analyse(position: &Position, algorithm: Algorithm, judge: Judge, limits: &Lim
         let decision = result
             .decision
             .map(|decision| (decision.best_move.map(|chosen| game.step(chosen)), decision));
-        Analysis { decision, counters: result.counters, usage: result.usage }
+        Analysis { decision, counters: result.counters, usage: result.usage, spent: result.spent }
     }
     if is_small(position) {
         on::<u128>(position, algorithm, judge, limits)
@@ -170,13 +171,16 @@ impl Solver for AvalamSolver {
     fn run(&self, request: &RunRequest<'_>) -> RunReport {
         let algorithm = players::algorithm(request.strategy, request.seed);
         let (limits, budget) = self.budget(algorithm, request);
-        let Analysis { decision, counters, usage } =
+        let Analysis { decision, counters, usage, spent } =
             analyse(&self.position, algorithm, self.judge, &limits);
         let mut report = match decision {
             Ok((step, decision)) => self.replayed(step, &decision, counters.expanded, request),
             Err(stop) => RunReport::stopped(&stop, &request.limits),
         };
-        report.add_detail(budget);
+        let is_full = spent == Some(Stop::MemoryLimit);
+        if report.status == Status::Solved {
+            report.add_detail(if is_full { "the budget was the memory limit" } else { budget });
+        }
         let evaluated = request.strategy.is_informed.then_some(counters.evaluated);
         RunReport { evaluated, ..report.measured(&counters, usage) }
     }

@@ -3,6 +3,8 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use crate::meter::{Stop, lookout};
+
 pub const SMALL_CELLS: usize = 120;
 
 pub type Small = [u8; SMALL_CELLS];
@@ -15,6 +17,13 @@ pub trait Canvas: Clone + Debug + Eq + Hash + Send + Sync + 'static {
     fn at(&self, cell: usize) -> u32;
 
     fn set(&mut self, cell: usize, value: u32);
+
+    /// Whether the search can afford `canvases` more like this, and another pass over the grid.
+    /// On a small grid neither can matter.
+    #[inline(always)]
+    fn room_for(&self, _canvases: usize) -> Result<(), Stop> {
+        Ok(())
+    }
 }
 
 impl Canvas for Small {
@@ -35,6 +44,10 @@ impl Canvas for Small {
 }
 
 impl Canvas for Large {
+    fn room_for(&self, canvases: usize) -> Result<(), Stop> {
+        lookout::room_for(canvases * size_of_val::<[u32]>(self))
+    }
+
     fn blank(cells: usize) -> Self {
         vec![0; cells].into()
     }

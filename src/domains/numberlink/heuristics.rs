@@ -26,10 +26,16 @@ impl<C: Canvas> Heuristic<Numberlink<C>> for Detour {
     const CLAIM: Claim = Claim::Consistent;
 
     fn estimate(&self, puzzle: &Numberlink<C>, state: &State<C>) -> Estimate<u32> {
+        if let Err(stop) = state.cells.room_for(2) {
+            return Estimate::Failed(stop.into());
+        }
         let size = puzzle.board.cells.len();
         let (mut reached_by, mut queue) = (C::blank(size), C::blank(size));
         let mut total: u32 = 0;
         'pairs: for ((from, to), search) in puzzle.open_ends(state).zip(1..) {
+            if let Err(stop) = state.cells.room_for(0) {
+                return Estimate::Failed(stop.into());
+            }
             queue.set(0, from as u32);
             let mut layer = 0..1;
             while !layer.is_empty() {

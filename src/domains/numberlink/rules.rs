@@ -177,6 +177,10 @@ impl<C: Canvas> Problem for Numberlink<C> {
                 {
                     continue;
                 }
+                // The child, and the working space of `has_hope`.
+                if state.cells.room_for(3).is_err() {
+                    return;
+                }
                 let pair = pair as u32;
                 let mut child = State { cells: state.cells.clone(), pair, head: cell as u32 };
                 child.cells.set(cell, pair + 1);

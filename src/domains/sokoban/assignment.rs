@@ -71,11 +71,14 @@ pub struct Assignment {
 
 impl Assignment {
     /// The least total distance for as many boxes as there are goals, if they can all have one.
+    ///
+    /// Matching thousands of boxes anew takes seconds, so `may_go_on` is asked before each.
     pub fn solve(
         &mut self,
         distances: &Distances,
         stances: impl Iterator<Item = Stance>,
-    ) -> Option<u32> {
+        may_go_on: impl Fn() -> Result<(), Stop>,
+    ) -> Result<Option<u32>, Stop> {
         if self.goals.len() != distances.goal_count {
             let goal = Goal { owner: NONE, price: 0, cost: 0, previous: NONE, is_settled: false };
             self.goals = vec![goal; distances.goal_count];
@@ -93,6 +96,10 @@ impl Assignment {
         }
         for &stance in &self.stances {
             if std::mem::take(&mut self.is_waiting[stance]) {
+                if let Err(stop) = may_go_on() {
+                    self.goals.clear();
+                    return Err(stop);
+                }
                 augment(&mut self.goals, distances, stance);
             }
         }
@@ -103,7 +110,7 @@ impl Assignment {
             goal.price -= base;
             total += widened(distances.from(goal.owner)[number]);
         }
-        u32::try_from(total).ok()
+        Ok(u32::try_from(total).ok())
     }
 }
 

@@ -3,6 +3,8 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use crate::meter::{Stop, lookout};
+
 /// The number of a floor cell, in reading order.
 pub type Cell = u16;
 
@@ -12,13 +14,25 @@ pub type Large = Box<[u64]>;
 /// How many cells a [`Small`] set holds.
 pub const SMALL_CAPACITY: usize = 256;
 
+/// The working space for finding the player's reach, in sets: two numbers for each cell, and a set.
+pub const REACH_SETS: usize = 33;
+
 pub trait CellSet:
     AsRef<[u64]> + AsMut<[u64]> + Clone + Eq + Hash + Debug + Send + Sync + 'static
 {
     /// Working space with a number for each cell, which a small level keeps on the stack.
     type Numbers: AsRef<[u16]> + AsMut<[u16]>;
 
+    /// Whether one pass over the level can take long enough to matter to a limit.
+    const IS_LARGE: bool = false;
+
     fn empty(capacity: usize) -> Self;
+
+    /// Whether the search can afford `sets` more sets like this, and another pass over the level.
+    #[inline(always)]
+    fn room_for(&self, sets: usize) -> Result<(), Stop> {
+        if Self::IS_LARGE { lookout::room_for(sets * size_of_val(self.as_ref())) } else { Ok(()) }
+    }
 
     fn numbers(capacity: usize, value: u16) -> Self::Numbers;
 
@@ -79,6 +93,8 @@ impl CellSet for Small {
 
 impl CellSet for Large {
     type Numbers = Vec<u16>;
+
+    const IS_LARGE: bool = true;
 
     fn empty(capacity: usize) -> Self {
         vec![0; capacity.div_ceil(64)].into()

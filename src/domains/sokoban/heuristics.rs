@@ -66,9 +66,10 @@ impl<S: CellSet> Heuristic<Sokoban<S>> for Matching {
             if last.0 != self.identity {
                 *last = (self.identity, Assignment::default());
             }
-            last.1
-                .solve(&self.distances, stances(game, state))
-                .map_or(Estimate::DeadEnd, Estimate::Cost)
+            match last.1.solve(&self.distances, stances(game, state), || state.boxes.room_for(0)) {
+                Ok(total) => total.map_or(Estimate::DeadEnd, Estimate::Cost),
+                Err(stop) => Estimate::Failed(stop.into()),
+            }
         })
     }
 }
@@ -87,6 +88,9 @@ impl<S: CellSet> Heuristic<Sokoban<S>> for GreedyMatching {
     const CLAIM: Claim = Claim::Inadmissible;
 
     fn estimate(&self, game: &Sokoban<S>, state: &State<S>) -> Estimate<u32> {
+        if let Err(stop) = state.boxes.room_for(1) {
+            return Estimate::Failed(stop.into());
+        }
         let mut taken = S::empty(game.layout.floor.capacity());
         total(stances(game, state).map(|stance| {
             let goals = self.0.from(stance).iter().copied().zip(0..);

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::cells::{Cell, CellSet};
+use super::cells::{Cell, CellSet, REACH_SETS};
 use super::corral;
 use super::floor::{Floor, Reach};
 use super::layout::Layout;
@@ -127,6 +127,9 @@ impl<S: CellSet> Problem for Sokoban<S> {
     #[inline(never)]
     fn successors(&self, state: &State<S>, mut visit: impl FnMut(Push, State<S>, u32)) {
         let (layout, floor) = (&*self.layout, &self.layout.floor);
+        if state.boxes.room_for(REACH_SETS).is_err() {
+            return;
+        }
         let reach = floor.reach(&state.boxes, state.anchor);
         let corral =
             self.prunes_corrals.then(|| corral::tightest(layout, &state.boxes, &reach)).flatten();
@@ -140,6 +143,9 @@ impl<S: CellSet> Problem for Sokoban<S> {
                 let to = floor.next(cell, direction);
                 if !layout.is_live(cell, direction) || state.boxes.has(to) {
                     continue;
+                }
+                if state.boxes.room_for(REACH_SETS).is_err() {
+                    return;
                 }
                 let boxes = state.boxes.moved(cell, to);
                 if layout.is_freeze_deadlock(&boxes, to) {

@@ -76,7 +76,8 @@ impl<'a, S: CellSet> Deadlocks<'a, S> {
                 }
             };
         let loose = state.boxes.cells().filter(|&cell| reach.has(cell));
-        Ok(assignment.solve(distances, loose.map(|cell| sides.stance(floor, cell, state.player))))
+        let stances = loose.map(|cell| sides.stance(floor, cell, state.player));
+        assignment.solve(distances, stances, || if S::IS_LARGE { meter.check() } else { Ok(()) })
     }
 
     /// Whether some area that the player cannot enter has a fence that can never be cleared.

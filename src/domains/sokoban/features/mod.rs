@@ -24,6 +24,9 @@ use packing::Packing;
 /// The payload of the start, which no move led to.
 const NO_MOVE: u32 = u32::MAX;
 
+/// About what the passes over the level take, beside the tables that grow through the meter.
+const WORKING_BYTES_PER_CELL: usize = 64;
+
 pub fn search<S: CellSet>(game: &Sokoban<S>, limits: &Limits) -> SearchResult<Sokoban<S>> {
     let mut meter = Meter::start(limits);
     let ending = match game.why_unsolvable() {
@@ -48,6 +51,7 @@ struct Search<'a, S: CellSet> {
 
 impl<'a, S: CellSet> Search<'a, S> {
     fn new(game: &'a Sokoban<S>, meter: &mut Meter) -> Result<Self, Stop> {
+        meter.room_for(WORKING_BYTES_PER_CELL * game.layout.floor.capacity())?;
         Ok(Self {
             game,
             packing: Packing::plan(&game.layout, &game.initial_state(), meter)?,
