@@ -16,8 +16,7 @@ pub fn read(source: &Source, options: &Options) -> Result<(Graph, Vec<InputError
     let delimiter = sheet::find_delimiter(source).ok_or_else(|| source.error_at_end(NO_HEADER))?;
     let rows: Vec<Row> = sheet::rows(source, delimiter).collect::<Result<_, _>>()?;
     let (above, tables) = rows.split_at(rows.iter().position(Row::is_edge_header).unwrap_or(0));
-    let (edges, estimates) =
-        tables.split_at(tables.iter().position(is_estimate_header).unwrap_or(tables.len()));
+    let (edges, estimates) = tables.split_at(estimate_header(tables).unwrap_or(tables.len()));
     let [header, edges @ ..] = edges else { return Err(source.error_at_end(NO_HEADER)) };
 
     let mut reader = Reader {
@@ -44,11 +43,26 @@ pub fn read(source: &Source, options: &Options) -> Result<(Graph, Vec<InputError
     Ok((reader.graph, reader.warnings))
 }
 
-/// A row with a number in it is an edge from a node that happens to be called `node`.
-fn is_estimate_header(row: &Row) -> bool {
+/// The position of the header of the estimates among `rows`, which start with that of the edges.
+fn estimate_header(rows: &[Row]) -> Option<usize> {
     let is_number = |cell: &str| cell.replacen(',', ".", 1).parse::<crate::Decimal>().is_ok();
-    row.filled().next().is_some_and(|first| first.eq_ignore_ascii_case("node"))
-        && !row.filled().any(is_number)
+    let has_costs = rows.first()?.column_of(&COST).is_some();
+    // A row with a number in it is an edge of a node that happens to be called `node`.
+    let is_header = |position: usize| {
+        let Some(column) = rows[position].column_of(&["node"]) else { return false };
+        let mut before = (0..column).filter(|&it| !rows[position].cell(it).is_empty());
+        // So is `a,node` among edges without costs, unless estimates stand below it.
+        let is_estimate =
+            |row: &Row, column| is_number(row.cell(column)) || is_inf(row.cell(column));
+        !rows[position].filled().any(is_number)
+            && (has_costs
+                || before.all(|it| rows.get(position + 1).is_some_and(|row| is_estimate(row, it))))
+    };
+    (1..rows.len()).find(|&position| is_header(position))
+}
+
+fn is_inf(text: &str) -> bool {
+    ["inf", "infinity", "∞"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 struct Reader<'a> {
@@ -190,7 +204,9 @@ impl Reader<'_> {
 
     fn estimates(&mut self, header: &Row, rows: &[Row]) -> Result<(), InputError> {
         let node_column = header.column_of(&["node"]).unwrap_or(0);
-        let names = &header.cells[node_column + 1..];
+        let margin = header.cells.iter().take_while(|name| name.is_empty()).count();
+        let columns = (margin..header.cells.len()).filter(|&column| column != node_column);
+        let names: Vec<&String> = columns.clone().map(|column| &header.cells[column]).collect();
         let mut seen = std::collections::HashSet::new();
         if let Some(name) =
             names.iter().find(|name| name.is_empty() || !seen.insert(name.to_lowercase()))
@@ -211,17 +227,15 @@ impl Reader<'_> {
                 ));
             }
         }
-        for (name, column) in names.iter().zip(node_column + 1..) {
+        for (name, column) in names.into_iter().zip(columns) {
             let (mut values, what) = (Vec::new(), format!("estimate under `{}`", excerpt(name)));
             for (node, row) in self.graph.names.iter().zip(&row_of_node) {
                 let row = row.ok_or_else(|| {
                     self.fault(header, format!("the node `{}` has no {what}", excerpt(node)))
                 })?;
                 let text = row.cell(column);
-                let is_dead_end =
-                    ["inf", "infinity", "∞"].iter().any(|word| text.eq_ignore_ascii_case(word));
                 let value =
-                    (!is_dead_end).then(|| self.numbers.read(text, &what, row.line)).transpose();
+                    (!is_inf(text)).then(|| self.numbers.read(text, &what, row.line)).transpose();
                 values.push(value.map_err(|cause| self.source.error_at(row.line, cause))?);
             }
             self.graph.columns.push((name.clone(), values));
