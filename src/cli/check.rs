@@ -82,10 +82,7 @@ impl Check {
                     output.write(&format!("{}: {}\n", subject.key.label(), describe(&judgement)))
                 }
             };
-            // The exit code is the verdict, whether or not anyone reads the text.
-            written.or_else(|failure| {
-                if matches!(failure, Failure::ClosedPipe) { Ok(()) } else { Err(failure) }
-            })?;
+            console::unless_closed(written)?;
         }
         Ok(worst)
     }

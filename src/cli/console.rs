@@ -53,9 +53,16 @@ impl From<InputError> for Failure {
 /// Writes a line to standard error, with no control codes that a user's file may have brought.
 /// There is nowhere to report a failure of that.
 pub fn tell(message: impl Display) {
-    let text =
-        message.to_string().replace(|symbol: char| symbol.is_control() && symbol != '\n', "?");
-    let _ = io::stderr().write_all((text + "\n").as_bytes());
+    let _ = io::stderr().write_all((printable(&message.to_string()) + "\n").as_bytes());
+}
+
+pub fn printable(text: &str) -> String {
+    text.replace(|symbol: char| symbol.is_control() && symbol != '\n', "?")
+}
+
+/// For a command whose exit code is its verdict, whether or not anyone reads its text.
+pub fn unless_closed(written: Result<(), Failure>) -> Result<(), Failure> {
+    if matches!(written, Err(Failure::ClosedPipe)) { Ok(()) } else { written }
 }
 
 pub fn warn(message: impl Display) {

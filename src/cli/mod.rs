@@ -5,16 +5,19 @@ mod audit;
 mod audit_export;
 mod audit_output;
 mod check;
+mod compare;
 mod console;
 mod export;
 mod flags;
 mod generate;
 mod hunt;
 mod list;
+mod merge;
 mod publish;
 mod report;
 mod run;
 mod sections;
+mod slurm;
 mod solve;
 mod tournament;
 
@@ -43,6 +46,9 @@ enum Command {
     Check(check::Check),
     Audit(audit::Audit),
     Report(report::Report),
+    Compare(compare::Compare),
+    Merge(merge::Merge),
+    Slurm(slurm::Slurm),
     Generate(generate::Generate),
     Export(export::Export),
     Match(tournament::Match),
@@ -71,6 +77,9 @@ pub fn main(registry: &Registry) -> ExitCode {
         Command::Check(command) => command.execute(registry),
         Command::Audit(command) => command.execute(registry),
         Command::Report(command) => command.execute(),
+        Command::Compare(command) => command.execute(),
+        Command::Merge(command) => command.execute(),
+        Command::Slurm(command) => command.execute(registry),
         Command::Generate(command) => command.execute(registry),
         Command::Export(command) => command.execute(registry),
         Command::Match(command) => command.execute(),

@@ -14,7 +14,6 @@ pub fn open(
     plan: &Plan,
     is_fresh: bool,
 ) -> Result<Folder, String> {
-    read_document(&location)?;
     let mut domains: Vec<&str> = plan.targets.keys().map(|key| key.domain.as_str()).collect();
     domains.dedup();
     let mut outputs: Vec<String> = domains.into_iter().flat_map(report::files_of).collect();
@@ -25,7 +24,25 @@ pub fn open(
     if !plan.audits.is_empty() {
         outputs.extend([store::AUDIT_CSV.into(), store::AUDIT_JSON.into()]);
     }
-    Folder::open(location, configuration, (&outputs, is_fresh), &|message| console::tell(message))
+    open_for(location, configuration, &outputs, is_fresh)
+}
+
+/// Opens the folder, unless its report or one of `outputs` would replace a file of the user's.
+pub fn open_for(
+    location: Location,
+    configuration: Configuration,
+    outputs: &[String],
+    is_fresh: bool,
+) -> Result<Folder, String> {
+    read_document(&location)?;
+    Folder::open(location, configuration, (outputs, is_fresh), &|message| console::tell(message))
+}
+
+/// Fails as [`open_for`] would, and changes nothing.
+pub fn require_free(location: &Location, outputs: &[String]) -> Result<(), String> {
+    read_document(location)?;
+    let meta = store::Meta::read(&location.folder).map_err(|error| error.to_string())?;
+    store::require_ours(&location.folder, meta.as_ref(), outputs.iter().map(String::as_str))
 }
 
 /// Writes the charts, the tables and the generated parts of `REPORT.md`.

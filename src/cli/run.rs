@@ -20,6 +20,7 @@ use crate::harness::load::{self, Loaded};
 use crate::harness::plan::Plan;
 use crate::harness::positions::{Positions, Shard};
 use crate::harness::record::RunKey;
+use crate::harness::shards::Share;
 use crate::harness::store::{self, Configuration, Journal, Location, Results};
 use crate::harness::{built_in, faults, runner};
 use crate::meter::Limits;
@@ -57,19 +58,19 @@ pub struct Run {
     repeat: Option<u64>,
     /// Runs at a time [default: the cores, as far as memory allows]
     #[arg(long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    pub(super) jobs: Option<NonZeroUsize>,
     /// Make only this share of the runs: 2/8
     #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
+    pub(super) shard: Option<Shard>,
     /// The folder for everything [default: results/, with REPORT.md beside it]
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub(super) out: Option<PathBuf>,
     /// Move earlier results to the archive and start anew
     #[arg(long)]
-    fresh: bool,
+    pub(super) fresh: bool,
     /// Say what would be run, and stop
     #[arg(long)]
-    dry_run: bool,
+    pub(super) dry_run: bool,
     #[command(flatten)]
     instances: InstanceFlags,
     #[command(flatten)]
@@ -88,9 +89,7 @@ impl Run {
                 .to_owned()
                 .into());
         }
-        if let Some(shard) = self.shard {
-            plan.keep_shard(shard);
-        }
+        let share = self.shard.map(|shard| Share::take(&mut plan, shard));
         let (limits, seed) =
             (experiment.settings.limits.or(DEFAULT_LIMITS), experiment.settings.seeds()[0]);
         let workers = self.jobs.map_or_else(|| runner::default_workers(&limits), usize::from);
@@ -108,6 +107,7 @@ impl Run {
             self.fresh,
         )?;
         folder.meta.provenance.workers.insert(workers);
+        share.map_or(Ok(()), |share| share.record(&mut folder))?;
         let journal = Journal::resume(folder, &mut plan, seed, &|message| console::tell(message))?;
         if plan.jobs.len() < planned.runs.len() {
             console::tell(format!(
@@ -132,7 +132,7 @@ impl Run {
         Ok(exit.max(if faults.is_empty() { Exit::Definite } else { Exit::CheckFailed }))
     }
 
-    fn load(&self, registry: &Registry) -> Result<(Experiment, Loaded), String> {
+    pub(super) fn load(&self, registry: &Registry) -> Result<(Experiment, Loaded), String> {
         let is_built_in = self.paths.is_empty() && !Path::new(DEFAULT_INSTANCES).exists();
         let unpacked = is_built_in.then(built_in::unpack).transpose()?;
         let default =

@@ -109,6 +109,14 @@ pub struct RunKey {
 }
 
 impl RunKey {
+    /// All that tells this run from the others of its domain, in words.
+    pub fn label(&self) -> String {
+        let seed = self.seed.map(|seed| format!(", seed {seed}"));
+        let repeat = self.repeat.filter(|&it| it > 1).map(|repeat| format!(", repeat {repeat}"));
+        let (subject, configuration) = (self.subject.label(), self.configuration());
+        format!("{subject}: {configuration}{}{}", or_empty(seed), or_empty(repeat))
+    }
+
     /// The strategy, and its heuristic if it has one.
     pub fn configuration(&self) -> String {
         if self.heuristic.is_empty() {

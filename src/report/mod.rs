@@ -1,6 +1,7 @@
 //! Tables, charts and Markdown, as pure functions of stored results.
 
 mod audit_section;
+pub mod changes;
 mod charts;
 mod comparison;
 mod document;

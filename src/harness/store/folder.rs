@@ -171,7 +171,7 @@ pub(super) fn audit_files(audits: &[AuditRecord]) -> Result<[(String, Vec<u8>); 
     ])
 }
 
-fn require_ours<'a>(
+pub fn require_ours<'a>(
     folder: &Path,
     meta: Option<&Meta>,
     mut names: impl Iterator<Item = &'a str>,

@@ -8,9 +8,10 @@ mod results;
 mod resume;
 mod runs_file;
 mod traces_file;
+mod whole;
 
 pub use files::replace_file;
-pub use folder::{Folder, Location};
+pub use folder::{Folder, Location, require_ours};
 pub use instances_file::{Example, InstanceFacts, OtherAnswer};
 pub use meta::{Configuration, Meta};
 pub use results::Results;

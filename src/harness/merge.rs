@@ -1,0 +1,223 @@
+//! Joining the results of several folders.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::audits::AuditRecord;
+use super::record::{InstanceKey, Record, RunKey};
+use super::shards::{self, Share};
+use super::store::{self, Configuration, Folder, Meta, Results};
+use crate::catalog::{Status, TIME_BUDGET};
+
+/// Parts the processors of a folder that was merged from several.
+const BETWEEN_MACHINES: &str = " + ";
+
+/// Of a run that several folders hold, the first one's row is kept.
+pub struct Merger {
+    meta: Meta,
+    first: PathBuf,
+    records: BTreeMap<RunKey, Record>,
+    audits: BTreeMap<InstanceKey, AuditRecord>,
+    /// The hash of each instance, and the first folder that has it.
+    hashes: BTreeMap<InstanceKey, (String, PathBuf)>,
+    shares: Vec<Share>,
+    machines: BTreeSet<String>,
+    /// The runs that several folders hold.
+    pub doubled: BTreeSet<RunKey>,
+    /// Those of them whose rows differ in more than time and memory can explain.
+    pub conflicting: BTreeSet<RunKey>,
+}
+
+impl Merger {
+    /// Fails, naming each, if some folders are of another build, other limits or other instances.
+    pub fn of(first: &Path, others: &[PathBuf]) -> Result<Self, String> {
+        let results = Results::read(first)?;
+        let mut merger = Self {
+            meta: results.meta.clone(),
+            first: first.to_owned(),
+            records: BTreeMap::new(),
+            audits: BTreeMap::new(),
+            hashes: BTreeMap::new(),
+            shares: Vec::new(),
+            machines: BTreeSet::new(),
+            doubled: BTreeSet::new(),
+            conflicting: BTreeSet::new(),
+        };
+        merger.add(first, results)?;
+        let add =
+            |folder: &PathBuf| Results::read(folder).and_then(|it| merger.add(folder, it)).err();
+        let refusals: Vec<String> = others.iter().filter_map(add).collect();
+        if !refusals.is_empty() {
+            return Err(format!("nothing was merged:\n  {}", refusals.join("\n  ")));
+        }
+        merger.meta.configuration.cpu = merger.machines().join(BETWEEN_MACHINES);
+        Ok(merger)
+    }
+
+    pub fn machines(&self) -> Vec<&str> {
+        self.machines.iter().map(String::as_str).collect()
+    }
+
+    pub fn configuration(&self) -> &Configuration {
+        &self.meta.configuration
+    }
+
+    pub fn domains(&self) -> impl Iterator<Item = &str> {
+        self.meta.domains.keys().map(String::as_str)
+    }
+
+    fn add(&mut self, folder: &Path, results: Results) -> Result<(), String> {
+        self.require_alike(folder, &results)?;
+        for (subject, hash) in hashes(&results) {
+            self.hashes.entry(subject.clone()).or_insert_with(|| (hash.into(), folder.into()));
+        }
+        self.add_shares(shards::read(folder, &results.meta)?);
+        let Results { meta, records, audits, .. } = results;
+        self.add_facts(meta);
+        for record in records {
+            match self.records.entry(record.key.clone()) {
+                Entry::Vacant(place) => drop(place.insert(record)),
+                Entry::Occupied(kept) => {
+                    if disagree(kept.get(), &record) {
+                        self.conflicting.insert(record.key.clone());
+                    }
+                    self.doubled.insert(record.key);
+                }
+            }
+        }
+        audits.into_iter().for_each(|audit| self.add_audit(audit));
+        Ok(())
+    }
+
+    fn require_alike(&self, folder: &Path, results: &Results) -> Result<(), String> {
+        let (mine, theirs) = (&self.meta.configuration, &results.meta.configuration);
+        let (name, first) = (folder.display(), self.first.display());
+        let mut causes = Vec::new();
+        if theirs.executable_sha256 != mine.executable_sha256 {
+            causes.push(format!("{name} is from another build of searchlab than {first}"));
+        }
+        if theirs.limits() != mine.limits() {
+            let (theirs, mine) = (theirs.limits(), mine.limits());
+            causes.push(format!("{name} has other limits ({theirs}) than {first} ({mine})"));
+        }
+        if let Some((subject, other)) = hashes(results).find_map(|it| self.other_version(it)) {
+            let (subject, other) = (subject.label(), other.display());
+            causes.push(format!("{name} has another version of {subject} than {other}"));
+        }
+        if causes.is_empty() { Ok(()) } else { Err(causes.join("\n  ")) }
+    }
+
+    /// The instance and the folder that has it under another hash, if one has.
+    fn other_version(
+        &self,
+        (subject, hash): (&InstanceKey, &str),
+    ) -> Option<(&InstanceKey, &Path)> {
+        let (subject, (known, folder)) = self.hashes.get_key_value(subject)?;
+        (known != hash).then_some((subject, folder))
+    }
+
+    fn add_shares(&mut self, shares: Vec<Share>) {
+        for share in shares {
+            if !self.shares.iter().any(|it| it.is_of_same_split(&share) && it.shard == share.shard)
+            {
+                self.shares.push(share);
+            }
+        }
+    }
+
+    fn add_facts(&mut self, meta: Meta) {
+        self.machines.extend(meta.configuration.cpu.split(BETWEEN_MACHINES).map(String::from));
+        let (mine, theirs) = (&mut self.meta.provenance, meta.provenance);
+        mine.workers.extend(theirs.workers);
+        mine.cores = mine.cores.max(theirs.cores);
+        mine.started = theirs.started.min(mine.started.clone());
+        for (name, mut theirs) in meta.domains {
+            let mine = self.meta.domains.entry(name).or_insert_with(|| theirs.clone());
+            theirs.heuristics.retain(|name| !mine.heuristics.contains(name));
+            theirs.strategies.retain(|name| !mine.strategies.contains(name));
+            mine.heuristics.extend(theirs.heuristics);
+            mine.strategies.extend(theirs.strategies);
+            mine.specimens.extend(theirs.specimens);
+        }
+    }
+
+    fn add_audit(&mut self, audit: AuditRecord) {
+        match self.audits.entry(audit.subject.clone()) {
+            Entry::Vacant(place) => drop(place.insert(audit)),
+            Entry::Occupied(mut kept) => kept.get_mut().inherit(audit),
+        }
+    }
+
+    /// Takes over the rows of other plans that `out` holds already. Tells whether `out` also holds
+    /// anything that would be lost by writing over it, and so must move to the archive first.
+    pub fn keep_rest_of(&mut self, out: &Path) -> Result<bool, String> {
+        let meta = Meta::read(out).map_err(|error| error.to_string())?;
+        if meta.is_none_or(|meta| meta.configuration != self.meta.configuration) {
+            return Ok(false);
+        }
+        let old = Results::read(out)
+            .map_err(|cause| format!("{cause}; repair it, or start anew with --fresh"))?;
+        let mut would_lose = !old.is_as_stored_in(out);
+        let mut shares = shards::read(out, &old.meta)?;
+        shares.retain(|share| self.shares.iter().any(|it| it.is_of_same_split(share)));
+        self.add_shares(shares);
+        let Results { meta, records, audits, .. } = old;
+        self.add_facts(meta);
+        for record in records {
+            let is_stale =
+                self.other_version((&record.key.subject, &record.instance_hash)).is_some();
+            match self.records.entry(record.key.clone()) {
+                Entry::Vacant(place) if !is_stale => drop(place.insert(record)),
+                Entry::Occupied(kept) if *kept.get() == record => {}
+                _ => would_lose = true,
+            }
+        }
+        for audit in audits {
+            match self.other_version((&audit.subject, &audit.instance_hash)) {
+                Some(_) => would_lose = true,
+                None => self.add_audit(audit),
+            }
+        }
+        Ok(would_lose)
+    }
+
+    /// Stores everything in `folder`. Gives the results, and a sentence for each missing part.
+    pub fn store(self, folder: &mut Folder) -> Result<(Results, Vec<String>), String> {
+        folder.meta.provenance = self.meta.provenance;
+        folder.meta.domains = self.meta.domains;
+        let mut results = Results {
+            meta: folder.meta.clone(),
+            records: self.records.into_values().collect(),
+            audits: self.audits.into_values().collect(),
+        };
+        let mut files = results.to_files()?;
+        if !self.shares.is_empty() {
+            files.push((shards::FILE_NAME.into(), shards::to_bytes(&self.shares)));
+        }
+        folder.write(&files)?;
+        results.meta = folder.meta.clone();
+        let missing = shards::missing(&self.shares, &results);
+        Ok((results, missing))
+    }
+}
+
+/// The files that a merge may write, beside those of the report.
+pub fn outputs() -> [&'static str; 5] {
+    [store::RUNS, store::TRACES, store::AUDIT_CSV, store::AUDIT_JSON, shards::FILE_NAME]
+}
+
+fn hashes(results: &Results) -> impl Iterator<Item = (&InstanceKey, &str)> {
+    let of_runs = results.records.iter().map(|it| (&it.key.subject, it.instance_hash.as_str()));
+    let of_audits = results.audits.iter().map(|it| (&it.subject, it.instance_hash.as_str()));
+    of_runs.chain(of_audits).filter(|(_, hash)| !hash.is_empty())
+}
+
+fn disagree(one: &Record, other: &Record) -> bool {
+    let is_repeatable = |run: &Record| {
+        !matches!(run.status, Status::TimeLimit | Status::MemoryLimit)
+            && !run.detail.contains(TIME_BUDGET)
+    };
+    let facts = |run: &Record| (run.status, run.cost, run.steps, run.expanded, run.generated);
+    is_repeatable(one) && is_repeatable(other) && facts(one) != facts(other)
+}
