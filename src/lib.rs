@@ -42,6 +42,8 @@ pub mod cli;
 mod decimal;
 #[cfg(feature = "cli")]
 pub mod domains;
+#[cfg(all(feature = "cli", fuzzing))]
+pub mod fuzzing;
 #[cfg(feature = "cli")]
 mod harness;
 #[cfg(feature = "cli")]

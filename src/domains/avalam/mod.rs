@@ -7,7 +7,7 @@ mod kind;
 mod plane;
 mod players;
 mod position;
-mod rpc;
+pub(crate) mod rpc;
 mod tournament;
 
 pub use players::Contestant;

@@ -1,7 +1,7 @@
 //! The course's protocol: XML-RPC over HTTP, with the agent as the server and one method, `play`.
 
 mod client;
-mod messages;
+pub(crate) mod messages;
 mod server;
 mod xml;
 

@@ -1,0 +1,78 @@
+//! How far past its time limit a run gets: every domain, strategy and heuristic, on large instances.
+//!
+//! The time is that of the whole call less its set-up, so freeing the run's memory is in it.
+
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use searchlab::Limits;
+use searchlab::catalog::{Instance, Options, Status};
+use searchlab::input::Source;
+
+#[global_allocator]
+static ALLOCATOR: searchlab::meter::CountingAllocator = searchlab::meter::CountingAllocator;
+
+const LIMIT: Duration = Duration::from_millis(50);
+const TOLERANCE: Duration = Duration::from_millis(20);
+
+/// A domain, a size, and the generator's options.
+const RECIPES: [(&str, usize, &str); 13] = [
+    ("endgame", 40, "stones=14 warriors=200"),
+    ("maze3d", 60, ""),
+    ("tiles", 4, ""),
+    ("graph", 200_000, ""),
+    ("sokoban", 60, "boxes=500"),
+    ("bricks", 30, ""),
+    ("grid", 2048, ""),
+    ("wedding", 2000, ""),
+    ("rpg", 20_000, ""),
+    ("cnf", 200_000, ""),
+    ("avalam", 0, ""),
+    ("numberlink", 200, ""),
+    ("westeros", 300, "walkers=300"),
+];
+
+fn instance(domain: &str, size: usize, options: &str) -> Instance {
+    let registry = searchlab::domains::registry();
+    let pairs = options.split(' ').filter_map(|option| option.split_once('='));
+    let options = pairs.fold(Options::default(), |all, (key, value)| all.with(key, value));
+    let source =
+        Source::from_text(domain, &registry.generate(domain, 1, Some(size), &options).unwrap());
+    registry.read(domain, &source, &Options::default()).unwrap().remove(0).unwrap()
+}
+
+/// By how much each run that needed all its time passed the limit, and its name.
+fn overruns(instance: &Instance) -> Vec<(Duration, String)> {
+    let mut overruns = Vec::new();
+    for strategy in &instance.domain().strategies {
+        let all = instance.heuristics().iter().map(|heuristic| Some(heuristic.name.as_str()));
+        for heuristic in if strategy.is_informed { all.collect() } else { vec![None] } {
+            let (limits, started) = (Limits::NONE.with_time(LIMIT), Instant::now());
+            let report = instance.solve(Some(strategy.name), heuristic, &limits).unwrap();
+            let time = match report.status {
+                Status::TimeLimit => {
+                    started.elapsed() - report.set_up.map_or(Duration::ZERO, |usage| usage.wall)
+                }
+                // An answer is replayed after the run has been measured.
+                _ => report.usage.map_or(Duration::ZERO, |usage| usage.wall),
+            };
+            let name = format!("{} {}", strategy.name, heuristic.unwrap_or_default());
+            overruns.extend((time > LIMIT * 4 / 5).then(|| (time.saturating_sub(LIMIT), name)));
+        }
+    }
+    overruns
+}
+
+fn main() -> ExitCode {
+    println!("Under a limit of {LIMIT:?}, which may be passed by {TOLERANCE:?}:\n");
+    println!("| domain | runs at the limit | worst overrun | by |\n|---|---:|---:|---|");
+    let mut holds = true;
+    for (domain, size, options) in RECIPES {
+        let overruns = overruns(&instance(domain, size, options));
+        let (worst, name) = overruns.iter().max().cloned().unwrap_or_default();
+        let milliseconds = worst.as_secs_f64() * 1000.0;
+        println!("| {domain} | {} | {milliseconds:.1} ms | {} |", overruns.len(), name.trim());
+        holds &= worst <= TOLERANCE;
+    }
+    if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
