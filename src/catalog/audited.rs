@@ -121,7 +121,7 @@ pub struct HeuristicAudit {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bins: Vec<Bin>,
     #[serde(skip)]
-    pub is_outside: bool,
+    pub may_have_changed: bool,
     /// The instance as it would be written with the witness as its start.
     #[serde(skip)]
     pub restarted: Option<String>,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Instance, Status};
+use super::{Instance, RunReport, Status};
 use crate::Decimal;
 use crate::input::{InputError, Source};
 use crate::meter::Limits;
@@ -104,9 +104,16 @@ pub(crate) struct Judgement {
 
 /// Replays `answer`, and looks for the optimum within `limits` if the answer is legal.
 pub(crate) fn judge(instance: &Instance, answer: &Source, limits: &Limits) -> Judgement {
-    if let Some(judgement) = instance.own_judgement(answer, limits) {
-        return judgement;
-    }
+    let by_replay = || judge_by_replay(instance, answer, || instance.solve_optimally(limits));
+    instance.own_judgement(answer, limits).unwrap_or_else(by_replay)
+}
+
+/// Replays `answer`, and if it is legal, sets it beside the run that `optimum` gives.
+pub(crate) fn judge_by_replay(
+    instance: &Instance,
+    answer: &Source,
+    optimum: impl FnOnce() -> Option<RunReport>,
+) -> Judgement {
     let mut judgement = Judgement {
         verdict: Verdict::Illegal,
         legal: Some(false),
@@ -132,7 +139,7 @@ pub(crate) fn judge(instance: &Instance, answer: &Source, limits: &Limits) -> Ju
             return Judgement { verdict: Verdict::Legal, legal: Some(true), ..judgement };
         }
     };
-    let best = instance.solve_optimally(limits);
+    let best = optimum();
     let status = best.as_ref().map(|best| best.status);
     judgement.optimal_cost = best.as_ref().and_then(|best| best.cost);
     judgement.reason = best.filter(|best| !best.status.is_definite()).map(|best| best.detail);

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::ViewHeuristic;
+use super::program::Program;
 use crate::search::Claim;
 
 /// Who stands behind a heuristic.
@@ -28,13 +29,15 @@ pub struct HeuristicInfo {
     /// What it claims. One that claims to be inadmissible is a specimen.
     pub claim: Claim,
     pub(crate) origin: Origin,
+    /// The program that computes it, if it is no part of this executable.
+    pub(crate) program: Option<Arc<Program>>,
 }
 
 impl HeuristicInfo {
     /// A heuristic for a domain whose types are private, or one written in another language.
     pub fn outside(name: &str, claim: Claim, heuristic: impl ViewHeuristic + 'static) -> Self {
         let (name, summary) = (name.to_owned(), "an outside heuristic".to_owned());
-        Self { name, summary, claim, origin: Origin::Outside(Arc::new(heuristic)) }
+        Self { name, summary, claim, origin: Origin::Outside(Arc::new(heuristic)), program: None }
     }
 
     /// Whether results that others are judged by may rest on it.
@@ -44,6 +47,11 @@ impl HeuristicInfo {
 
     pub(crate) fn is_outside(&self) -> bool {
         matches!(self.origin, Origin::Outside(_))
+    }
+
+    /// Whether it is a program whose files are not declared, so that no change in it would show.
+    pub(crate) fn may_have_changed(&self) -> bool {
+        self.program.as_ref().is_some_and(|program| !program.is_declared)
     }
 
     pub(crate) fn is_named(&self, name: &str) -> bool {

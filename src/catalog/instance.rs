@@ -249,12 +249,12 @@ impl Instance {
         Prepared::by(run_limits, |set_up| self.kind.prepare(self.domain.name, heuristic, set_up))
     }
 
-    pub(super) fn own_judgement(&self, answer: &Source, limits: &Limits) -> Option<Judgement> {
+    pub(crate) fn own_judgement(&self, answer: &Source, limits: &Limits) -> Option<Judgement> {
         self.kind.judge(answer, limits)
     }
 
     /// A run that finds the optimum, if the domain has a strategy for that.
-    pub(super) fn solve_optimally(&self, limits: &Limits) -> Option<RunReport> {
+    pub(crate) fn solve_optimally(&self, limits: &Limits) -> Option<RunReport> {
         match self.kind.optimal_strategy() {
             Some(strategy) => self.solve(Some(strategy), None, limits).ok(),
             None => self.kind.optimum(limits),

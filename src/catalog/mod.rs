@@ -33,7 +33,7 @@ pub(crate) use local::LocalPuzzle;
 pub use options::{OptionInfo, Options};
 pub use path::{AnswerContext, Entry, PathPuzzle, plan_line};
 pub use prepared::SetUp;
-pub(crate) use prepared::{Prepared, Solver};
+pub(crate) use prepared::{Prepared, SET_UP_TIME, Solver, surviving_panic};
 pub use registry::Registry;
 pub(crate) use run::{DEFAULT_BUDGET, Frame, RunRequest, TIME_BUDGET};
 pub use run::{RunReport, Status};

@@ -7,7 +7,7 @@ use super::{RunReport, RunRequest};
 use crate::meter::{Limits, Meter, Stop, Usage};
 
 /// The time limit on set-up, wherever runs have one.
-const SET_UP_TIME: Duration = Duration::from_secs(300);
+pub(crate) const SET_UP_TIME: Duration = Duration::from_secs(300);
 
 /// What a heuristic may use while it builds its tables.
 #[derive(Debug)]
@@ -72,7 +72,7 @@ impl Prepared {
 }
 
 /// Turns a panic in `work`, which may be a user's code, into a failure of that work alone.
-pub(super) fn surviving_panic<T>(work: impl FnOnce() -> T) -> Result<T, Stop> {
+pub(crate) fn surviving_panic<T>(work: impl FnOnce() -> T) -> Result<T, Stop> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str);
         let message = message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");

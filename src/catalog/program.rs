@@ -1,7 +1,9 @@
 //! A heuristic in any language: a program that reads JSON lines and prints numbers.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Estimator, HeuristicInfo, ViewHeuristic};
@@ -18,15 +20,27 @@ const SUSPICIOUS_SILENCE: Duration = Duration::from_millis(400);
 const LAST_WORDS: Duration = Duration::from_millis(200);
 const STATES_PER_SEND: usize = 64;
 
-/// The heuristic that `command` computes. As any user's heuristic, it claims to be admissible.
-pub fn heuristic(name: &str, command: CommandLine, patience: Option<Duration>) -> HeuristicInfo {
-    let patience = patience.unwrap_or(DEFAULT_PATIENCE);
-    HeuristicInfo::outside(name, Claim::Admissible, Program { command, patience })
-}
-
-struct Program {
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Program {
     command: CommandLine,
     patience: Duration,
+    /// Changes whenever the command or one of its declared files does.
+    pub digest: String,
+    pub is_declared: bool,
+}
+
+impl Program {
+    /// A program with no declared files.
+    pub fn new(command: CommandLine, patience: Option<Duration>) -> Self {
+        let (patience, digest) = (patience.unwrap_or(DEFAULT_PATIENCE), command.text().into());
+        Self { command, patience, digest, is_declared: false }
+    }
+
+    /// As any user's heuristic, it claims to be admissible.
+    pub fn into_heuristic(self, name: &str) -> HeuristicInfo {
+        let program = Some(Arc::new(self.clone()));
+        HeuristicInfo { program, ..HeuristicInfo::outside(name, Claim::Admissible, self) }
+    }
 }
 
 impl ViewHeuristic for Program {

@@ -12,7 +12,10 @@ pub(crate) const DEFAULT_BUDGET: &str = "the budget was the default";
 pub(crate) const TIME_BUDGET: &str = "the budget was the time limit";
 
 /// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
     /// It found an answer, and the answer was replayed.

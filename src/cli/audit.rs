@@ -75,7 +75,7 @@ impl Audit {
         let settings = Settings {
             limits: self.limits.limits(),
             seeds: self.seed.map(|seed| vec![seed]),
-            repeat: None,
+            ..Settings::default()
         };
         let experiment = Experiment::new(registry, &self.paths, flags, settings)?;
         let loaded = load::load(registry, &experiment)?;
@@ -106,9 +106,9 @@ impl Audit {
                 Some(exporter) => exporter.audit(job, &limits, seed)?,
                 None => AuditRecord::make(job, &limits, seed, None),
             };
+            journal.iter_mut().try_for_each(|journal| journal.add_audit(record.clone()))?;
             audit_output::write(&record, self.format, &mut output)?;
             exit = exit.max(conclude(&record));
-            journal.iter_mut().for_each(|journal| journal.add_audit(record.clone()));
         }
         if let Some(journal) = journal {
             let (mut folder, results) = journal.finish()?;

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use crate::catalog::{HeuristicInfo, Options, Registry, program};
+use crate::catalog::program::Program;
+use crate::catalog::{HeuristicInfo, Options, Registry};
 use crate::harness::experiment::Selection;
 use crate::harness::load::{self, Subject};
 use crate::harness::positions::Positions;
@@ -114,9 +115,9 @@ pub struct CommandFlag {
 impl CommandFlag {
     /// The program as a heuristic, named by its command.
     pub fn heuristic(&self, limits: &LimitFlags) -> Option<HeuristicInfo> {
-        self.command
-            .as_ref()
-            .map(|command| program::heuristic(command.text(), command.clone(), limits.time_limit))
+        self.command.as_ref().map(|command| {
+            Program::new(command.clone(), limits.time_limit).into_heuristic(command.text())
+        })
     }
 
     /// The words of the command, any of which may be a file that it needs.

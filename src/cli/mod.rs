@@ -7,12 +7,14 @@ mod audit_output;
 mod check;
 mod compare;
 mod console;
+mod deputy;
 mod export;
 mod flags;
 mod generate;
 mod hunt;
 mod list;
 mod merge;
+mod planned;
 mod publish;
 mod report;
 mod run;
@@ -58,19 +60,20 @@ enum Command {
 
 /// Runs the command line of this process with the domains of `registry`.
 ///
+/// For `--isolate` and for outside solvers the program starts itself again, so it must come here
+/// whatever its arguments are.
+///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
 ///     searchlab::cli::main(&searchlab::domains::registry())
 /// }
 /// ```
 pub fn main(registry: &Registry) -> ExitCode {
+    if let Some(exit) = deputy::serve(registry) {
+        return exit;
+    }
     let command = Arguments::parse().command;
-    // Finished rows are already on disk and other files are replaced whole, so leaving is safe.
-    // If the handler cannot be set, the system's own ends the process just as well.
-    let _ = ctrlc::set_handler(|| {
-        crate::process::end_all();
-        std::process::exit(130);
-    });
+    deputy::leave_on_signals();
     let exit = match command {
         Command::Run(command) => command.execute(registry),
         Command::Solve(command) => command.execute(registry),

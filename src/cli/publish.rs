@@ -4,6 +4,7 @@ use std::fs;
 
 use super::console;
 use crate::harness::plan::Plan;
+use crate::harness::solvers::gradebook;
 use crate::harness::store::{self, Configuration, Folder, Location, Results};
 use crate::report::{self, Document};
 
@@ -21,8 +22,11 @@ pub fn open(
         outputs.extend([store::RUNS.into(), store::TRACES.into()]);
     }
     outputs.push(store::INSTANCES.into());
+    if !plan.solvers.is_empty() {
+        outputs.push(store::GRADEBOOK.into());
+    }
     if !plan.audits.is_empty() {
-        outputs.extend([store::AUDIT_CSV.into(), store::AUDIT_JSON.into()]);
+        outputs.extend([store::AUDIT_CSV, store::AUDIT_JSON, store::AUDIT_LOG].map(String::from));
     }
     open_for(location, configuration, &outputs, is_fresh)
 }
@@ -45,12 +49,16 @@ pub fn require_free(location: &Location, outputs: &[String]) -> Result<(), Strin
     store::require_ours(&location.folder, meta.as_ref(), outputs.iter().map(String::as_str))
 }
 
-/// Writes the charts, the tables and the generated parts of `REPORT.md`.
+/// Writes the charts, the tables, the gradebook and the generated parts of `REPORT.md`.
 pub fn write_report(folder: &mut Folder, results: &Results) -> Result<(), String> {
     // Read again, as its owner may have written in it while the experiment ran.
     let document = read_document(&folder.location)?;
     let report = report::build(results, &document, &folder.location.link_prefix())?;
     folder.write(&report.files)?;
+    match gradebook::of(results) {
+        Some(table) => folder.write(&[(store::GRADEBOOK.into(), table)])?,
+        None => folder.remove(|file| file == store::GRADEBOOK)?,
+    }
     folder.remove(|file| {
         report::is_derived(file) && !report.files.iter().any(|(name, _)| name == file)
     })?;

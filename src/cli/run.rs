@@ -11,22 +11,24 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::{self, Exit, Failure, Output};
 use super::flags::{CommandFlag, InstanceFlags, LimitFlags};
+use super::planned::Planned;
 use super::publish;
-use crate::catalog::{Registry, Status, expand_sweeps};
-use crate::harness::audits::AuditRecord;
+use crate::catalog::{Registry, expand_sweeps};
+use crate::harness::built_in;
 use crate::harness::examples::Examples;
 use crate::harness::experiment::{DEFAULT_LIMITS, Experiment, Selection, Settings};
 use crate::harness::load::{self, Loaded};
 use crate::harness::plan::Plan;
 use crate::harness::positions::{Positions, Shard};
-use crate::harness::record::RunKey;
+use crate::harness::runner::{self, Runner};
 use crate::harness::shards::Share;
-use crate::harness::store::{self, Configuration, Journal, Location, Results};
-use crate::harness::{built_in, faults, runner};
+use crate::harness::store::{self, Configuration, Journal, Location};
 use crate::meter::Limits;
 use crate::meter::units::{self, counted};
 
 const DEFAULT_INSTANCES: &str = "instances";
+/// A class of students has hundreds, which the rows tell better.
+const MOST_FAULTS: usize = 20;
 
 /// Run every strategy and heuristic on a set of instances, and write results and a report
 ///
@@ -59,6 +61,9 @@ pub struct Run {
     /// Runs at a time [default: the cores, as far as memory allows]
     #[arg(long, value_name = "N")]
     pub(super) jobs: Option<NonZeroUsize>,
+    /// Give each run a process of its own, so that even a crash costs only its row
+    #[arg(long)]
+    isolate: bool,
     /// Make only this share of the runs: 2/8
     #[arg(long, value_name = "I/N")]
     pub(super) shard: Option<Shard>,
@@ -84,6 +89,7 @@ impl Run {
         let mut plan = Plan::new(&experiment, &loaded)?;
         let examples = Examples::plan(&experiment, &plan)?;
         let exit = announce_oddities(&loaded);
+        announce_solvers(&experiment, &plan);
         if plan.jobs.is_empty() && plan.audits.is_empty() && plan.invalid.is_empty() {
             return Err("no instance has both a chosen strategy and a chosen heuristic"
                 .to_owned()
@@ -115,17 +121,25 @@ impl Run {
                 counted(planned.runs.len() - plan.jobs.len(), "finished run")
             ));
         }
-        let (mut folder, results) = work(plan, journal, &limits, seed, workers)?.finish()?;
+        let runner = Runner { registry, limits, isolates: experiment.settings.isolate };
+        let (mut folder, results) = work(plan, journal, &runner, seed, workers)?.finish()?;
         examples.store(&mut folder, &results)?;
         publish::write_report(&mut folder, &results)?;
 
         let faults = planned.faults(&results);
-        faults.iter().for_each(|fault| console::tell(format!("fault: {fault}")));
+        faults.iter().take(MOST_FAULTS).for_each(|fault| console::tell(format!("fault: {fault}")));
+        if faults.len() > MOST_FAULTS {
+            console::tell(format!("and {}", counted(faults.len() - MOST_FAULTS, "more fault")));
+        }
+        let gradebook = match folder.meta.files.contains(store::GRADEBOOK) {
+            true => format!(", {}", folder.path().join(store::GRADEBOOK).display()),
+            false => String::new(),
+        };
         let (runs, report) = (folder.path().join(store::RUNS), folder.location.report());
         let (tally, time) = (planned.tally(&results), units::duration(started.elapsed()));
         // A closed pipe must not hide the exit code of work that is done.
         let _ = output.write(&format!(
-            "Done in {time}{tally}.\nWrote {} and {}.\n",
+            "Done in {time}{tally}.\nWrote {}{gradebook} and {}.\n",
             runs.display(),
             report.display()
         ));
@@ -144,7 +158,12 @@ impl Run {
             ..self.instances.selection(&self.heuristic, self.command.heuristic(&self.limits))
         };
         let seeds = self.seed.as_ref().map(Positions::listed).transpose()?;
-        let settings = Settings { limits: self.limits.limits(), seeds, repeat: self.repeat };
+        let settings = Settings {
+            limits: self.limits.limits(),
+            seeds,
+            repeat: self.repeat,
+            isolate: self.isolate,
+        };
         let experiment = Experiment::new(
             registry,
             if self.paths.is_empty() { &default } else { &self.paths },
@@ -152,7 +171,7 @@ impl Run {
             settings,
         )?;
         let loaded = load::load(registry, &experiment)?;
-        Ok((experiment, loaded))
+        Ok((experiment, Loaded { _unpacked: unpacked, ..loaded }))
     }
 }
 
@@ -171,6 +190,19 @@ pub fn announce_oddities(loaded: &Loaded) -> Exit {
     let invalid = loaded.invalid();
     invalid.iter().for_each(|(_, error)| console::error(error));
     if invalid.is_empty() { Exit::Definite } else { Exit::BadInput }
+}
+
+/// Warns of what was passed over among the submissions, and of solvers that would never run.
+fn announce_solvers(experiment: &Experiment, plan: &Plan) {
+    experiment.warnings.iter().for_each(console::warn);
+    let is_narrowed = experiment.flags.strategies.is_some() || experiment.flags.domain.is_some();
+    let mut seen: HashSet<_> = plan.solvers.values().map(|solver| &solver.entry).collect();
+    for solver in experiment.suites.iter().flat_map(|suite| &suite.selection.solvers) {
+        if !is_narrowed && seen.insert(&solver.entry) {
+            let why = "no suite of its domain has it among its strategies";
+            console::warn(format!("the solver `{}` has no run: {why}", solver.entry));
+        }
+    }
 }
 
 fn forecast(plan: &Plan, limits: &Limits, workers: usize) -> String {
@@ -196,7 +228,7 @@ fn forecast(plan: &Plan, limits: &Limits, workers: usize) -> String {
 fn work(
     plan: Plan,
     journal: Journal,
-    limits: &Limits,
+    runner: &Runner<'_>,
     seed: u64,
     workers: usize,
 ) -> Result<Journal, String> {
@@ -208,68 +240,17 @@ fn work(
     let locked = || journal.lock().unwrap_or_else(PoisonError::into_inner);
     bar.set_message("runs");
     runner::for_each(plan.jobs, workers, |job| {
-        let record = runner::run(job, limits, &|warning| bar.suspend(|| console::warn(warning)));
+        let (record, outputs) =
+            runner.run(job, &|warning| bar.suspend(|| console::warn(warning)))?;
         bar.inc(1);
-        locked().add_run(record)
+        locked().add_run(record, &outputs)
     })?;
     bar.set_message("audits");
     runner::for_each(plan.audits, workers, |job| {
-        let audit = AuditRecord::make(&job, limits, seed, None);
+        let audit = runner.audit(&job, seed)?;
         bar.inc(1);
-        locked().add_audit(audit);
-        Ok(())
+        locked().add_audit(audit)
     })?;
     bar.finish_and_clear();
     Ok(journal.into_inner().unwrap_or_else(PoisonError::into_inner))
-}
-
-/// What this command asked for. The folder may also hold the results of other plans.
-struct Planned {
-    runs: HashSet<RunKey>,
-    audits: HashSet<crate::harness::record::InstanceKey>,
-}
-
-impl Planned {
-    fn of(plan: &Plan) -> Self {
-        Self {
-            runs: plan.jobs.iter().map(|job| job.key.clone()).collect(),
-            audits: plan.audits.iter().map(|job| job.target.key.clone()).collect(),
-        }
-    }
-
-    fn faults(&self, results: &Results) -> Vec<String> {
-        let subjects: HashSet<_> = self.runs.iter().map(|key| &key.subject).collect();
-        // Earlier runs on the same instances can refute these, but their own crashes are not this plan's.
-        let is_relevant = |run: &&crate::harness::record::Record| {
-            self.runs.contains(&run.key)
-                || (subjects.contains(&run.key.subject) && !run.status.is_fault())
-        };
-        let runs: Vec<_> = results.records.iter().filter(is_relevant).collect();
-        let mut found = faults::find(&runs, |domain| results.meta.less_is_better(domain));
-        found.extend(
-            results
-                .audits
-                .iter()
-                .filter(|it| self.audits.contains(&it.subject))
-                .flat_map(AuditRecord::faults),
-        );
-        found
-    }
-
-    fn tally(&self, results: &Results) -> String {
-        let statuses: Vec<Status> = results
-            .records
-            .iter()
-            .filter(|run| self.runs.contains(&run.key))
-            .map(|run| run.status)
-            .collect();
-        let counts = Status::ALL
-            .map(|status| (statuses.iter().filter(|&&it| it == status).count() as u64, status));
-        let parts: Vec<String> = counts
-            .iter()
-            .filter(|it| it.0 > 0)
-            .map(|(count, status)| format!("{} {status}", units::count(*count)))
-            .collect();
-        if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) }
-    }
 }

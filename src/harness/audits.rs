@@ -43,34 +43,48 @@ pub struct AuditRecord {
 
 impl AuditRecord {
     pub fn make(job: &AuditJob, limits: &Limits, seed: u64, export: Option<Export<'_>>) -> Self {
-        let given = limits.to_string();
-        let limits = limits.or(Limits::default().with_nodes(MOST_STATES));
         // The cast shortens the lifetime of the closure to that of the request.
         let export = export.map(|export| export as Export<'_>);
+        let (heuristics, tries_astar) = (&job.heuristics, true);
         let mut request =
-            AuditRequest { heuristics: &job.heuristics, limits, seed, tries_astar: true, export };
-        let audit = job.target.instance.audit(&mut request).unwrap_or_else(|stop| {
-            let (reason, is_error) = (limits.explain(&stop), matches!(stop, Stop::Failed(_)));
-            let failure = |name: &String| Failure {
-                heuristic: name.clone(),
-                reason: reason.clone(),
-                is_error,
-            };
-            InstanceAudit {
-                failures: job.heuristics.iter().map(|it| failure(&it.name)).collect(),
-                ..InstanceAudit::default()
-            }
-        });
-        Self {
-            subject: job.target.key.clone(),
-            instance_hash: job.target.hash.clone(),
-            seed,
-            limits: given,
-            audit,
+            AuditRequest { heuristics, limits: bounded(limits), seed, tries_astar, export };
+        match job.target.instance.audit(&mut request) {
+            Ok(audit) => Self::of(job, limits, seed, audit),
+            Err(stop) => Self::failed(job, limits, seed, &stop),
         }
     }
 
-    /// Whether `job` would find nothing that is not here. An outside program may have changed.
+    /// An audit that gave no verdict at all.
+    pub fn failed(job: &AuditJob, limits: &Limits, seed: u64, stop: &Stop) -> Self {
+        let (reason, is_error) = (bounded(limits).explain(stop), matches!(stop, Stop::Failed(_)));
+        let failure =
+            |name: &String| Failure { heuristic: name.clone(), reason: reason.clone(), is_error };
+        let failures = job.heuristics.iter().map(|it| failure(&it.name)).collect();
+        Self::of(job, limits, seed, InstanceAudit { failures, ..InstanceAudit::default() })
+    }
+
+    fn of(job: &AuditJob, limits: &Limits, seed: u64, audit: InstanceAudit) -> Self {
+        let (subject, instance_hash) = (job.target.key.clone(), job.target.hash.clone());
+        Self { subject, instance_hash, seed, limits: limits.to_string(), audit }
+    }
+
+    /// This audit of `job`, with what is lost on the way through JSON.
+    pub fn marked(mut self, job: &AuditJob) -> Self {
+        for audit in &mut self.audit.heuristics {
+            let mut own = job.heuristics.iter().filter(|it| it.name == audit.heuristic);
+            audit.may_have_changed = own.any(|it| it.may_have_changed());
+        }
+        self
+    }
+
+    /// Drops the verdicts on the heuristics that `is_obsolete` picks.
+    pub fn forget(&mut self, is_obsolete: impl Fn(&str) -> bool) {
+        self.audit.heuristics.retain(|it| !is_obsolete(&it.heuristic));
+        self.audit.failures.retain(|it| !is_obsolete(&it.heuristic));
+        self.audit.dominance.retain(|it| !is_obsolete(&it.stronger) && !is_obsolete(&it.weaker));
+    }
+
+    /// Whether `job` would find nothing that is not here.
     pub fn covers(&self, job: &AuditJob, limits: &Limits, seed: u64) -> bool {
         let is_same_sample = self.seed == seed && self.limits == limits.to_string();
         let has = |name: &str, claim| {
@@ -80,7 +94,7 @@ impl AuditRecord {
             })
         };
         self.instance_hash == job.target.hash
-            && job.heuristics.iter().all(|it| !it.is_outside() && has(&it.name, it.claim))
+            && job.heuristics.iter().all(|it| !it.may_have_changed() && has(&it.name, it.claim))
     }
 
     /// Takes over those verdicts of `older` that this audit lacks, or has on weaker evidence.
@@ -89,8 +103,7 @@ impl AuditRecord {
         let mut kept = Vec::new();
         for old in older.audit.heuristics {
             match self.audit.heuristics.iter_mut().find(|new| new.heuristic == old.heuristic) {
-                // An outside program may have changed since.
-                Some(new) if new.is_outside || strength(new) >= strength(&old) => {}
+                Some(new) if new.may_have_changed || strength(new) >= strength(&old) => {}
                 Some(new) => *new = HeuristicAudit { claim: new.claim, ..old },
                 None if self
                     .audit
@@ -151,4 +164,8 @@ impl AuditRecord {
             cells
         })
     }
+}
+
+fn bounded(limits: &Limits) -> Limits {
+    limits.or(Limits::default().with_nodes(MOST_STATES))
 }

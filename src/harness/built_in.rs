@@ -1,13 +1,14 @@
 //! The shipped experiment, for use outside a checkout.
 
 use include_dir::{Dir, include_dir};
-use tempfile::TempDir;
+
+use crate::process::Scratch;
 
 static INSTANCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/instances");
 
 /// A copy of `instances/` that lasts as long as the returned value.
-pub fn unpack() -> Result<TempDir, String> {
-    let unpacked =
-        tempfile::tempdir().and_then(|folder| INSTANCES.extract(folder.path()).map(|()| folder));
+pub fn unpack() -> Result<Scratch, String> {
+    let folder = Scratch::new()?;
+    let unpacked = INSTANCES.extract(folder.path()).map(|()| folder);
     unpacked.map_err(|error| format!("cannot unpack the built-in instances: {error}"))
 }

@@ -66,7 +66,7 @@ impl Examples {
                 examples.insert(&target.key, example.map(|it| Example { other_answer, ..it }));
             }
         }
-        for Target { key, hash, instance } in self.targets.values().map(Arc::as_ref) {
+        for Target { key, hash, instance, .. } in self.targets.values().map(Arc::as_ref) {
             let mut facts = InstanceFacts::new(key.clone(), hash.clone(), instance.size());
             facts.example = examples.remove(key).flatten();
             all.push(facts);

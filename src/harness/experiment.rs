@@ -1,10 +1,12 @@
 //! An experiment as the user asked for it: an experiment file or plain paths, under flags.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::experiment_file;
 use super::positions::Positions;
+use super::solvers::Solver;
 use crate::catalog::{HeuristicInfo, Options, Registry};
 use crate::input::InputError;
 use crate::meter::Limits;
@@ -24,6 +26,8 @@ pub struct Selection {
     pub heuristics: Option<Vec<String>>,
     /// Outside heuristics, each for one domain or for any.
     pub outside: Vec<(Option<String>, HeuristicInfo)>,
+    /// Outside solvers, which count among the strategies.
+    pub solvers: Vec<Arc<Solver>>,
     pub audit: bool,
 }
 
@@ -69,6 +73,8 @@ pub struct Settings {
     pub limits: Limits,
     pub seeds: Option<Vec<u64>>,
     pub repeat: Option<u64>,
+    /// Whether each run gets a process of its own.
+    pub isolate: bool,
 }
 
 impl Settings {
@@ -78,6 +84,7 @@ impl Settings {
             limits,
             seeds: self.seeds.or(fallback.seeds),
             repeat: self.repeat.or(fallback.repeat),
+            isolate: self.isolate || fallback.isolate,
         }
     }
 
@@ -91,6 +98,8 @@ pub struct Experiment {
     pub suites: Vec<Suite>,
     pub settings: Settings,
     pub examples: Vec<ExampleRequest>,
+    /// Oddities of the experiment files that the user should hear of.
+    pub warnings: Vec<String>,
     /// What the flags chose. It beats each suite's own selection.
     pub flags: Selection,
 }
@@ -103,7 +112,7 @@ impl Experiment {
         flags: Selection,
         settings: Settings,
     ) -> Result<Self, String> {
-        let (mut suites, mut examples) = (Vec::new(), Vec::new());
+        let (mut suites, mut examples, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
         let mut from_files: Option<Settings> = None;
         for path in paths {
             let path = &registry.file_named(path);
@@ -122,17 +131,18 @@ impl Experiment {
                 });
                 continue;
             };
-            let (more, own, requests) = experiment_file::read(registry, &file, &settings.limits)
+            let read = experiment_file::read(registry, &file, &settings.limits)
                 .map_err(|error| error.to_string())?;
-            let own = settings.clone().or(own);
+            let own = settings.clone().or(read.settings);
             if from_files.replace(own.clone()).is_some_and(|earlier| earlier != own) {
-                let cause = "its limits, seeds or repeats differ from another experiment's; run the two apart";
+                let cause = "its limits, seeds, repeats or isolation differ from another experiment's; run the two apart";
                 return Err(format!("{}: {cause}", file.display()));
             }
-            suites.extend(more);
-            examples.extend(requests);
+            suites.extend(read.suites);
+            examples.extend(read.examples);
+            warnings.extend(read.warnings);
         }
-        Ok(Self { suites, settings: from_files.unwrap_or(settings), examples, flags })
+        Ok(Self { suites, settings: from_files.unwrap_or(settings), examples, warnings, flags })
     }
 }
 

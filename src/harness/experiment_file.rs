@@ -1,15 +1,18 @@
 //! Reading `experiment.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::experiment::{ExampleRequest, Place, Selection, Settings, Suite};
+use super::experiment::{ExampleRequest, Experiment, Place, Selection, Settings, Suite};
 use super::positions::Positions;
-use crate::catalog::{HeuristicInfo, Options, Registry, expand_sweeps, program};
-use crate::input::{InputError, Source};
+use super::solvers::{SolverTable, files};
+use crate::catalog::program::Program;
+use crate::catalog::{HeuristicInfo, Options, Registry, expand_sweeps};
+use crate::input::{InputError, Source, absolute};
 use crate::meter::{Limits, units};
 use crate::process::CommandLine;
 
@@ -32,11 +35,15 @@ struct File {
     #[serde(default)]
     audit: bool,
     #[serde(default)]
+    isolate: bool,
+    #[serde(default)]
     limits: LimitsTable,
     #[serde(default, rename = "suite")]
     suites: Vec<Spanned<SuiteTable>>,
     #[serde(default, rename = "heuristic")]
     heuristics: Vec<HeuristicTable>,
+    #[serde(default, rename = "solver")]
+    solvers: Vec<SolverTable>,
     #[serde(default, rename = "example")]
     examples: Vec<ExampleTable>,
 }
@@ -70,6 +77,8 @@ struct HeuristicTable {
     name: String,
     command: Spanned<String>,
     domain: Option<Spanned<String>>,
+    #[serde(default)]
+    files: Vec<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
@@ -84,7 +93,7 @@ pub fn read(
     registry: &Registry,
     path: &Path,
     flag_limits: &Limits,
-) -> Result<(Vec<Suite>, Settings, Vec<ExampleRequest>), InputError> {
+) -> Result<Experiment, InputError> {
     let source = Source::from_path(path)?;
     source.require_unicode()?;
     let reader = Reader { registry, source: &source, base: path.parent().unwrap_or(Path::new("")) };
@@ -110,7 +119,14 @@ pub fn read(
     })?;
     let outside =
         file.heuristics.iter().map(|table| reader.heuristic(table, &flag_limits.or(limits)));
+    let (mut solvers, mut warnings) = (Vec::new(), Vec::new());
+    for table in &file.solvers {
+        let found = table.solvers(registry, reader.base, &mut warnings);
+        let found = found.map_err(|(span, cause)| source.error_at_offset(span.start, cause))?;
+        solvers.extend(found.into_iter().map(Arc::new));
+    }
     let shared = Selection {
+        solvers,
         outside: outside.collect::<Result<_, _>>()?,
         audit: file.audit,
         ..Selection::default()
@@ -127,7 +143,9 @@ pub fn read(
         answer: table.answer,
     });
     let seeds = file.seeds.filter(|seeds| !seeds.is_empty());
-    Ok((suites, Settings { limits, seeds, repeat }, examples.collect()))
+    let (settings, flags) =
+        (Settings { limits, seeds, repeat, isolate: file.isolate }, Selection::default());
+    Ok(Experiment { suites, settings, examples: examples.collect(), warnings, flags })
 }
 
 /// A value as it would be typed on the command line.
@@ -180,7 +198,15 @@ impl Reader<'_> {
     ) -> Result<(Option<String>, HeuristicInfo), InputError> {
         let command =
             self.convert(&table.command, |text| CommandLine::parse(text))?.in_folder(self.base);
-        Ok((self.domain(&table.domain)?, program::heuristic(&table.name, command, limits.time)))
+        let base = absolute(self.base);
+        let mut all = BTreeSet::from_iter(files::named(&base, command.words()));
+        for pattern in &table.files {
+            all.extend(self.convert(pattern, |pattern| files::required(&base, pattern))?);
+        }
+        let mut program = Program::new(command, limits.time);
+        program.digest = files::digest(table.command.get_ref(), &base, &all);
+        program.is_declared = !table.files.is_empty();
+        Ok((self.domain(&table.domain)?, program.into_heuristic(&table.name)))
     }
 
     fn suite(&self, table: Spanned<SuiteTable>, shared: &Selection) -> Result<Suite, InputError> {
@@ -205,6 +231,7 @@ impl Reader<'_> {
             strategies: table.strategies.as_deref().map(expand_sweeps),
             heuristics: table.heuristics,
             outside: shared.outside.clone(),
+            solvers: shared.solvers.clone(),
             audit: table.audit.unwrap_or(shared.audit),
         };
         Ok(Suite {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -12,18 +13,34 @@ use super::record::InstanceKey;
 use crate::catalog::{DomainInfo, Instance, Options, Registry};
 use crate::input::{InputError, Source, absolute, relative_name};
 use crate::meter::units::counted;
+use crate::process::Scratch;
 
 /// One level of one file, valid or not.
 pub struct Subject {
     pub key: InstanceKey,
     pub instance: Result<Instance, InputError>,
+    pub origin: Origin,
 }
 
 impl Subject {
     /// Its position in its file, from 1.
     pub fn level(&self) -> usize {
-        self.key.instance.rsplit_once('#').and_then(|(_, level)| level.parse().ok()).unwrap_or(1)
+        self.origin.level.max(1)
     }
+}
+
+/// What it takes to read an instance again.
+#[derive(Clone, Default)]
+pub struct Origin {
+    pub file: Arc<ReadFile>,
+    pub level: usize,
+}
+
+#[derive(Default)]
+pub struct ReadFile {
+    pub path: PathBuf,
+    pub options: Options,
+    pub levels: usize,
 }
 
 /// Every file that `subjects`, read from `file`, may have come from. None may be overwritten.
@@ -48,6 +65,8 @@ pub struct Loaded {
     pub files: Vec<PathBuf>,
     /// How many files were no instances.
     pub passed_over: usize,
+    /// Holds the files of the built-in suite, for as long as a run may read them again.
+    pub _unpacked: Option<Scratch>,
 }
 
 impl Loaded {
@@ -86,12 +105,17 @@ pub fn subjects(
                 "there is no level {last}: the file has {}",
                 counted(all.len(), "level")
             ))),
-            _ => Ok(all),
+            _ => {
+                let path = source.path().map(Path::to_owned).unwrap_or_default();
+                Ok((Arc::new(ReadFile { path, options, levels: all.len() }), all))
+            }
         }
     });
-    let all = match read {
-        Ok(all) => all,
-        Err(error) => return vec![Subject { key, instance: Err(error) }],
+    let (file, all) = match read {
+        Ok(read) => read,
+        Err(error) => {
+            return vec![Subject { key, instance: Err(error), origin: Origin::default() }];
+        }
     };
     let has_levels = all.len() > 1;
     let chosen = all
@@ -100,7 +124,8 @@ pub fn subjects(
         .filter(|&(_, level)| levels.is_none_or(|levels| levels.contains(level)));
     let subject = |(instance, level)| {
         let name = if has_levels { format!("{name}#{level}") } else { name.to_owned() };
-        Subject { key: InstanceKey { instance: name, ..key.clone() }, instance }
+        let origin = Origin { file: Arc::clone(&file), level: level as usize };
+        Subject { key: InstanceKey { instance: name, ..key.clone() }, instance, origin }
     };
     chosen.map(subject).collect()
 }
@@ -119,7 +144,8 @@ pub fn require_known_options<'a>(
 }
 
 pub fn load(registry: &Registry, experiment: &Experiment) -> Result<Loaded, String> {
-    let mut loaded = Loaded { suites: Vec::new(), files: Vec::new(), passed_over: 0 };
+    let mut loaded =
+        Loaded { suites: Vec::new(), files: Vec::new(), passed_over: 0, _unpacked: None };
     for suite in &experiment.suites {
         let loader = SuiteLoader::new(registry, suite, &experiment.flags)?;
         let mut files = Vec::new();
@@ -128,6 +154,7 @@ pub fn load(registry: &Registry, experiment: &Experiment) -> Result<Loaded, Stri
                 let (found, hidden) =
                     discover::walk(&place.path).map_err(|error| error.to_string())?;
                 let found = found.into_iter().filter(|file| !file.ends_with(FILE_NAME));
+                let found = found.filter(|file| !loader.is_submitted(file, &place.path));
                 files.extend(found.map(|file| (file, Some(&place.path))));
                 loaded.passed_over += hidden;
             } else {
@@ -179,6 +206,14 @@ impl<'a> SuiteLoader<'a> {
         self.domain
             .zip(self.suite.selection.domain.as_ref())
             .is_some_and(|(chosen, own)| chosen.name != own)
+    }
+
+    /// Whether `file`, found under `folder`, is somebody's own sample and no instance of ours.
+    fn is_submitted(&self, file: &Path, folder: &Path) -> bool {
+        let submissions =
+            self.suite.selection.solvers.iter().filter(|it| !it.submission.is_empty());
+        let mut inside = submissions.filter(|it| !absolute(folder).starts_with(&it.folder));
+        inside.any(|solver| absolute(file).starts_with(&solver.folder))
     }
 
     /// `None` if the file was found in a folder or by a pattern and is no instance.

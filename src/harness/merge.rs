@@ -21,6 +21,8 @@ pub struct Merger {
     audits: BTreeMap<InstanceKey, AuditRecord>,
     /// The hash of each instance, and the first folder that has it.
     hashes: BTreeMap<InstanceKey, (String, PathBuf)>,
+    /// What outside solvers wrote, by its name, and the folder that has it.
+    written: BTreeMap<String, PathBuf>,
     shares: Vec<Share>,
     machines: BTreeSet<String>,
     /// The runs that several folders hold.
@@ -39,6 +41,7 @@ impl Merger {
             records: BTreeMap::new(),
             audits: BTreeMap::new(),
             hashes: BTreeMap::new(),
+            written: BTreeMap::new(),
             shares: Vec::new(),
             machines: BTreeSet::new(),
             doubled: BTreeSet::new(),
@@ -74,6 +77,10 @@ impl Merger {
         }
         self.add_shares(shards::read(folder, &results.meta)?);
         let Results { meta, records, audits, .. } = results;
+        for record in records.iter().filter(|record| !self.records.contains_key(&record.key)) {
+            let names = store::outputs::listed(&meta, &record.key);
+            self.written.extend(names.into_iter().map(|name| (name, folder.to_owned())));
+        }
         self.add_facts(meta);
         for record in records {
             match self.records.entry(record.key.clone()) {
@@ -105,6 +112,11 @@ impl Merger {
             let (subject, other) = (subject.label(), other.display());
             causes.push(format!("{name} has another version of {subject} than {other}"));
         }
+        if let Some((_, program)) = self.other_programs(&results.meta).first() {
+            causes.push(format!(
+                "{name} has another version of `{program}` than the folders before it"
+            ));
+        }
         if causes.is_empty() { Ok(()) } else { Err(causes.join("\n  ")) }
     }
 
@@ -115,6 +127,18 @@ impl Merger {
     ) -> Option<(&InstanceKey, &Path)> {
         let (subject, (known, folder)) = self.hashes.get_key_value(subject)?;
         (known != hash).then_some((subject, folder))
+    }
+
+    /// By domain and name, the outside programs of which `meta` knows another version.
+    fn other_programs(&self, meta: &Meta) -> BTreeSet<(String, String)> {
+        let both = meta
+            .domains
+            .iter()
+            .filter_map(|(name, it)| Some((name, it, self.meta.domains.get(name)?)));
+        both.flat_map(|(domain, theirs, mine)| {
+            mine.other_programs(theirs).map(|name| (domain.clone(), name.clone()))
+        })
+        .collect()
     }
 
     fn add_shares(&mut self, shares: Vec<Share>) {
@@ -139,6 +163,8 @@ impl Merger {
             mine.heuristics.extend(theirs.heuristics);
             mine.strategies.extend(theirs.strategies);
             mine.specimens.extend(theirs.specimens);
+            mine.solvers = theirs.solvers.into_iter().chain(mine.solvers.clone()).collect();
+            mine.programs = theirs.programs.into_iter().chain(mine.programs.clone()).collect();
         }
     }
 
@@ -163,17 +189,24 @@ impl Merger {
         shares.retain(|share| self.shares.iter().any(|it| it.is_of_same_split(share)));
         self.add_shares(shares);
         let Results { meta, records, audits, .. } = old;
+        let changed = self.other_programs(&meta);
+        let has_changed =
+            |domain: &str, name: &str| changed.contains(&(domain.into(), name.into()));
         self.add_facts(meta);
         for record in records {
-            let is_stale =
-                self.other_version((&record.key.subject, &record.instance_hash)).is_some();
+            let RunKey { subject, strategy, heuristic, .. } = &record.key;
+            let is_stale = self.other_version((subject, &record.instance_hash)).is_some()
+                || [strategy, heuristic].iter().any(|name| has_changed(&subject.domain, name));
             match self.records.entry(record.key.clone()) {
                 Entry::Vacant(place) if !is_stale => drop(place.insert(record)),
                 Entry::Occupied(kept) if *kept.get() == record => {}
                 _ => would_lose = true,
             }
         }
-        for audit in audits {
+        for mut audit in audits {
+            let (domain, verdicts) = (audit.subject.domain.clone(), audit.audit.heuristics.len());
+            audit.forget(|name| has_changed(&domain, name));
+            would_lose |= audit.audit.heuristics.len() < verdicts;
             match self.other_version((&audit.subject, &audit.instance_hash)) {
                 Some(_) => would_lose = true,
                 None => self.add_audit(audit),
@@ -195,7 +228,9 @@ impl Merger {
         if !self.shares.is_empty() {
             files.push((shards::FILE_NAME.into(), shards::to_bytes(&self.shares)));
         }
+        store::outputs::copy(folder, &self.written)?;
         folder.write(&files)?;
+        folder.remove(|name| name == store::AUDIT_LOG)?;
         results.meta = folder.meta.clone();
         let missing = shards::missing(&self.shares, &results);
         Ok((results, missing))

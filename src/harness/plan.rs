@@ -1,16 +1,17 @@
 //! From an experiment and its instances to the list of runs and audits.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 use rayon::prelude::*;
 
-use super::experiment::{Experiment, Selection, Settings};
-use super::load::{Loaded, Subject};
+use super::choices::{choices, chosen_heuristics, chosen_solvers, require_known};
+use super::experiment::{Experiment, Settings};
+use super::load::{Loaded, Origin, Subject};
 use super::positions::Shard;
 use super::record::{InstanceKey, Record, RunKey};
-use crate::catalog::{Choice, HeuristicInfo, Instance, Prepared, StrategySpec};
-use crate::input::unknown_name;
+use super::solvers::Solver;
+use crate::catalog::{Choice, HeuristicInfo, Instance, Prepared, RunReport, StrategySpec};
 use crate::search::Claim;
 
 /// Above this, the rows alone would not fit in memory.
@@ -21,6 +22,9 @@ pub struct Target {
     pub key: InstanceKey,
     pub hash: String,
     pub instance: Instance,
+    pub origin: Origin,
+    /// What outside solvers are judged against, once one of them needs it.
+    pub optimum: OnceLock<Option<Box<RunReport>>>,
 }
 
 /// An instance with one heuristic or none. Its tables are freed when the last of its jobs ends.
@@ -28,11 +32,30 @@ pub struct Bench {
     pub target: Arc<Target>,
     pub heuristic: Option<HeuristicInfo>,
     pub prepared: OnceLock<Prepared>,
+    warned: Once,
+}
+
+impl Bench {
+    pub fn new(target: Arc<Target>, heuristic: Option<HeuristicInfo>) -> Self {
+        Self { target, heuristic, prepared: OnceLock::new(), warned: Once::new() }
+    }
+
+    /// Passes on the warnings of the set-up, for the first of its runs only.
+    pub fn warn_once(&self, warnings: &[String], warn: &dyn Fn(&str)) {
+        self.warned.call_once(|| warnings.iter().for_each(|warning| warn(warning)));
+    }
+}
+
+#[derive(Clone)]
+pub enum Method {
+    Own(StrategySpec),
+    /// With the value of `{strategy}`.
+    Outside(Arc<Solver>, String),
 }
 
 pub struct Job {
     pub key: RunKey,
-    pub strategy: StrategySpec,
+    pub method: Method,
     pub bench: Arc<Bench>,
     /// Whether neither a flag nor the experiment file set the time limit.
     pub is_time_default: bool,
@@ -51,11 +74,15 @@ pub struct Plan {
     pub audits: Vec<AuditJob>,
     /// A row for each instance that could not be read.
     pub invalid: Vec<Record>,
+    /// The outside solvers that have runs, by domain and name.
+    pub solvers: BTreeMap<(&'static str, String), Arc<Solver>>,
 }
 
 impl Plan {
     pub fn new(experiment: &Experiment, loaded: &Loaded) -> Result<Self, String> {
-        require_known(&experiment.flags, &[], &loaded.instances().collect::<Vec<_>>())?;
+        let solvers: Vec<_> =
+            experiment.suites.iter().flat_map(|suite| suite.selection.solvers.clone()).collect();
+        require_known(&experiment.flags, &[], &solvers, &loaded.instances().collect::<Vec<_>>())?;
         let invalid =
             loaded.invalid().into_iter().map(|(key, error)| Record::invalid(key.clone(), error));
         let mut planner = Planner {
@@ -65,7 +92,7 @@ impl Plan {
         for (suite, subjects) in experiment.suites.iter().zip(&loaded.suites) {
             let instances: Vec<_> =
                 subjects.iter().filter_map(|subject| subject.instance.as_ref().ok()).collect();
-            require_known(&suite.selection, &suite.specimens, &instances)
+            require_known(&suite.selection, &suite.specimens, &suite.selection.solvers, &instances)
                 .map_err(|cause| suite.blame(cause))?;
             let (flags, own) = (&experiment.flags, &suite.selection);
             let strategies = flags.strategies.as_deref().or(own.strategies.as_deref());
@@ -77,8 +104,12 @@ impl Plan {
                 if flags.audit || own.audit {
                     planner.add_audit(&target, chosen);
                 }
-                for choice in choices {
-                    planner.add_runs(&target, choice, &experiment.settings)?;
+                for Choice { strategy, heuristic } in choices {
+                    let method = (strategy.to_string(), Method::Own(strategy));
+                    planner.add_runs(&target, method, heuristic, &experiment.settings)?;
+                }
+                for solver in chosen_solvers(&target.instance, strategies, &own.solvers) {
+                    planner.add_solver(&target, solver, &experiment.settings)?;
                 }
             }
         }
@@ -88,6 +119,10 @@ impl Plan {
             audits: audits.into_values().collect(),
             ..plan
         })
+    }
+
+    pub fn job(&self, key: &RunKey) -> Option<&Job> {
+        self.jobs.binary_search_by(|job| job.key.cmp(key)).ok().map(|position| &self.jobs[position])
     }
 
     /// Keeps every n-th run of the sorted plan, so that shards get equal shares of hard instances.
@@ -103,9 +138,18 @@ impl Plan {
 }
 
 impl Target {
+    pub fn new(key: InstanceKey, hash: String, instance: Instance, origin: Origin) -> Self {
+        Self { key, hash, instance, origin, optimum: OnceLock::new() }
+    }
+
     fn of(subject: &Subject) -> Option<Self> {
         let instance = subject.instance.as_ref().ok()?;
-        Some(Self { key: subject.key.clone(), hash: instance.hash(), instance: instance.clone() })
+        Some(Self::new(
+            subject.key.clone(),
+            instance.hash(),
+            instance.clone(),
+            subject.origin.clone(),
+        ))
     }
 }
 
@@ -141,18 +185,33 @@ impl Planner {
         }
     }
 
+    fn add_solver(
+        &mut self,
+        target: &Arc<Target>,
+        solver: &Arc<Solver>,
+        settings: &Settings,
+    ) -> Result<(), String> {
+        let known = self.plan.solvers.entry((target.instance.domain().name, solver.name()));
+        if known.or_insert_with(|| Arc::clone(solver)).digest != solver.digest {
+            return Err(format!("two different solvers are both named `{}`", solver.name()));
+        }
+        solver.variants().into_iter().try_for_each(|(name, strategy)| {
+            let method = Method::Outside(Arc::clone(solver), strategy.into());
+            self.add_runs(target, (name, method), None, settings)
+        })
+    }
+
     fn add_runs(
         &mut self,
         target: &Arc<Target>,
-        choice: Choice,
+        (strategy, method): (String, Method),
+        heuristic: Option<HeuristicInfo>,
         settings: &Settings,
     ) -> Result<(), String> {
-        let Choice { strategy, heuristic } = choice;
         let name = heuristic.as_ref().map(|heuristic| heuristic.name.clone()).unwrap_or_default();
-        let new =
-            || Arc::new(Bench { target: Arc::clone(target), heuristic, prepared: OnceLock::new() });
+        let new = || Arc::new(Bench::new(Arc::clone(target), heuristic));
         let bench = self.benches.entry((target.key.clone(), name.clone())).or_insert_with(new);
-        let seeds = if strategy.is_seeded {
+        let seeds = if matches!(&method, Method::Own(strategy) if strategy.is_seeded) {
             settings.seeds().iter().copied().map(Some).collect()
         } else {
             vec![None]
@@ -166,7 +225,7 @@ impl Planner {
         {
             let key = RunKey {
                 subject: target.key.clone(),
-                strategy: strategy.to_string(),
+                strategy: strategy.clone(),
                 heuristic: name.clone(),
                 seed,
                 repeat,
@@ -175,80 +234,12 @@ impl Planner {
                 key.clone(),
                 Job {
                     key,
-                    strategy: strategy.clone(),
+                    method: method.clone(),
                     bench: Arc::clone(bench),
                     is_time_default: settings.limits.time.is_none(),
                 },
             );
         }
         Ok(())
-    }
-}
-
-fn chosen_heuristics(instance: &Instance, names: Option<&[String]>) -> Vec<HeuristicInfo> {
-    match names {
-        Some(names) => {
-            names.iter().filter_map(|name| instance.heuristic(name).ok()).cloned().collect()
-        }
-        None => instance.heuristics().to_vec(),
-    }
-}
-
-/// Names that mean nothing for this instance are for the other domains of the experiment.
-fn choices(
-    instance: &Instance,
-    names: Option<&[String]>,
-    heuristics: &[HeuristicInfo],
-) -> Vec<Choice> {
-    let offered = &instance.domain().strategies;
-    let strategies: Vec<StrategySpec> = match names {
-        Some(names) => {
-            names.iter().filter_map(|name| StrategySpec::parse(name, offered).ok()).collect()
-        }
-        None => offered.iter().map(|info| info.with_defaults()).collect(),
-    };
-    let mut choices = Vec::new();
-    for strategy in strategies {
-        let guides = match instance.implied_heuristic(&strategy) {
-            Ok(Some(implied)) => vec![Some(implied)],
-            Ok(None) if strategy.is_informed => heuristics.iter().map(Some).collect(),
-            Ok(None) => vec![None],
-            Err(_) => Vec::new(),
-        };
-        choices.extend(
-            guides
-                .into_iter()
-                .map(|guide| Choice { strategy: strategy.clone(), heuristic: guide.cloned() }),
-        );
-    }
-    choices
-}
-
-/// Fails on a strategy or heuristic that none of `instances` has.
-fn require_known(
-    selection: &Selection,
-    specimens: &[String],
-    instances: &[&Instance],
-) -> Result<(), String> {
-    let mut domains: Vec<_> = instances.iter().map(|instance| instance.domain()).collect();
-    domains.sort_by_key(|domain| domain.name);
-    domains.dedup_by_key(|domain| domain.name);
-    if domains.is_empty() {
-        return Ok(());
-    }
-    let offered: Vec<_> =
-        domains.iter().flat_map(|domain| domain.strategies.iter().cloned()).collect();
-    for name in selection.strategies.iter().flatten() {
-        if !domains.iter().any(|domain| StrategySpec::parse(name, &domain.strategies).is_ok()) {
-            StrategySpec::parse(name, &offered)?;
-        }
-    }
-    let known = || instances.iter().flat_map(|instance| instance.heuristics());
-    let mut names = selection.heuristics.iter().flatten().chain(specimens);
-    match names.find(|name| !known().any(|heuristic| heuristic.is_named(name))) {
-        Some(name) => {
-            Err(unknown_name("heuristic", name, known().map(|heuristic| heuristic.name.as_str())))
-        }
-        None => Ok(()),
     }
 }

@@ -74,6 +74,10 @@ impl InstanceKey {
 /// Level 10 comes after level 9.
 impl Ord for InstanceKey {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        // Most comparisons are between two runs on one instance.
+        if self.instance == other.instance {
+            return (&self.domain, &self.options).cmp(&(&other.domain, &other.options));
+        }
         let [mine, theirs] = [self, other]
             .map(|key| (&key.domain, key.file_and_level(), &key.instance, &key.options));
         mine.cmp(&theirs)
@@ -127,7 +131,7 @@ impl RunKey {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Record {
     pub key: RunKey,
     pub status: Status,

@@ -2,10 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::plan::Job;
+use super::audits::AuditRecord;
+use super::plan::{AuditJob, Bench, Job, Method};
 use super::record::Record;
+use super::store::Outputs;
+use super::{isolate, solvers};
 use crate::Random;
-use crate::catalog::RunRequest;
+use crate::catalog::{Prepared, Registry, RunRequest};
 use crate::meter::{Limits, machine};
 
 /// The cores, or fewer if their memory limits would add up to over three quarters of the machine's.
@@ -30,18 +33,46 @@ pub fn for_each<T: Send>(
     pool.install(|| items.into_iter().par_bridge().try_for_each(work))
 }
 
-/// Runs one job on this thread, after the set-up of its heuristic if it is the first to need that.
-pub fn run(job: Job, limits: &Limits, warn: &dyn Fn(&str)) -> Record {
-    let (bench, target) = (&job.bench, &job.bench.target);
-    let prepared = bench.prepared.get_or_init(|| {
-        let prepared = target.instance.prepare(bench.heuristic.as_ref(), limits);
-        prepared.warnings.iter().for_each(|warning| warn(warning));
-        prepared
-    });
-    let report = prepared.run(&RunRequest {
-        seed: job.key.seed.unwrap_or(1),
-        is_time_default: job.is_time_default,
-        ..RunRequest::new(&job.strategy, *limits)
-    });
-    Record::new(job.key, target.hash.clone(), &report)
+/// How the jobs of an experiment are run. An error is the machine's fault, and gives no row.
+pub struct Runner<'a> {
+    pub registry: &'a Registry,
+    pub limits: Limits,
+    /// Whether each job gets a process of its own.
+    pub isolates: bool,
+}
+
+impl Runner<'_> {
+    pub fn run(&self, job: Job, warn: &dyn Fn(&str)) -> Result<(Record, Outputs), String> {
+        let (bench, limits) = (&job.bench, &self.limits);
+        let record = match &job.method {
+            Method::Outside(solver, strategy) => {
+                let task = (job.key, bench.target.as_ref());
+                return solvers::run(self.registry, (solver, strategy), task, limits);
+            }
+            Method::Own(_) if self.isolates => isolate::run(job, limits, warn)?,
+            Method::Own(strategy) => {
+                let prepared = prepare(bench, limits);
+                bench.warn_once(&prepared.warnings, warn);
+                let report = prepared.run(&RunRequest {
+                    seed: job.key.seed.unwrap_or(1),
+                    is_time_default: job.is_time_default,
+                    ..RunRequest::new(strategy, *limits)
+                });
+                Record::new(job.key, bench.target.hash.clone(), &report)
+            }
+        };
+        Ok((record, Outputs::default()))
+    }
+
+    pub fn audit(&self, job: &AuditJob, seed: u64) -> Result<AuditRecord, String> {
+        match self.isolates {
+            true => isolate::audit(job, &self.limits, seed),
+            false => Ok(AuditRecord::make(job, &self.limits, seed, None)),
+        }
+    }
+}
+
+/// Sets up the heuristic on this thread, unless an earlier run has.
+pub fn prepare<'a>(bench: &'a Bench, limits: &Limits) -> &'a Prepared {
+    bench.prepared.get_or_init(|| bench.target.instance.prepare(bench.heuristic.as_ref(), limits))
 }

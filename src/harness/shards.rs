@@ -72,7 +72,7 @@ pub fn read(folder: &Path, meta: &Meta) -> Result<Vec<Share>, String> {
     if !meta.files.contains(FILE_NAME) || !path.exists() {
         return Ok(Vec::new());
     }
-    let source = Source::from_path(&path).map_err(|error| error.to_string())?;
+    let source = Source::from_stored(&path).map_err(|error| error.to_string())?;
     let shares: Vec<Share> = serde_json::from_str(source.text())
         .map_err(|error| source.error_at(error.line(), &error).to_string())?;
     match shares.iter().find(|it| !(1..=it.of).contains(&it.shard)) {

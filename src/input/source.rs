@@ -54,6 +54,26 @@ impl Source {
         Ok(Self { path: Some(path.to_owned()), ..source })
     }
 
+    /// Reads a file of stored results, whose names must keep every character. One that another
+    /// program has saved in another encoding is read like any input.
+    pub(crate) fn from_stored(path: &Path) -> Result<Self, InputError> {
+        let is_small = path.metadata().is_ok_and(|metadata| metadata.len() <= LARGEST_FILE_BYTES);
+        let mut bytes = if is_small { std::fs::read(path).unwrap_or_default() } else { Vec::new() };
+        // A write that was cut short may end inside a character.
+        if let Some(cut) = str::from_utf8(&bytes).err().filter(|it| it.error_len().is_none()) {
+            bytes.truncate(cut.valid_up_to());
+        }
+        let is_plain = bytes.contains(&b'\n') && !bytes.iter().take(4).any(|&byte| byte == 0);
+        match String::from_utf8(bytes) {
+            Ok(mut text) if is_plain => {
+                text.drain(..text.len() - text.trim_start_matches('\u{FEFF}').len());
+                let (name, path) = (path.display().to_string(), Some(path.to_owned()));
+                Ok(Self { name, path, text, first_damaged_line: None })
+            }
+            _ => Self::from_path(path),
+        }
+    }
+
     /// Reads a stream, such as standard input, to its end.
     pub fn from_reader(name: &str, reader: impl Read) -> Result<Self, InputError> {
         Self::read(name, reader, 0)

@@ -1,14 +1,17 @@
 //! A command as the user wrote it.
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::Command;
 
+use serde::{Deserialize, Serialize};
+
 /// A program and its arguments. It is never given to a shell.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CommandLine {
     text: String,
     words: Vec<String>,
-    folder: Option<PathBuf>,
+    folder: Option<OsString>,
 }
 
 impl CommandLine {
@@ -25,7 +28,7 @@ impl CommandLine {
 
     /// The same command, to be run in `folder`.
     pub fn in_folder(self, folder: &Path) -> Self {
-        Self { folder: std::path::absolute(folder.join(".")).ok(), ..self }
+        Self { folder: std::path::absolute(folder.join(".")).ok().map(Into::into), ..self }
     }
 
     pub fn text(&self) -> &str {
@@ -40,7 +43,9 @@ impl CommandLine {
         let program = Path::new(&self.words[0]);
         // Systems differ on whether a relative program path starts at the new folder.
         let mut command = match &self.folder {
-            Some(folder) if program.components().count() > 1 => Command::new(folder.join(program)),
+            Some(folder) if program.components().count() > 1 => {
+                Command::new(Path::new(folder).join(program))
+            }
             _ => Command::new(program),
         };
         command.args(&self.words[1..]);

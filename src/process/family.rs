@@ -1,8 +1,10 @@
-//! A child process together with its descendants. The crate's only code that differs by system.
+//! A child process together with its descendants.
 
 use std::io;
 use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::system;
 
 static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 
@@ -15,8 +17,7 @@ pub struct Family(pub Child);
 
 impl Family {
     pub fn start(command: &mut Command) -> io::Result<Self> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
+        system::in_own_group(command);
         // Held across the start, so that an interrupt cannot miss the new child.
         let mut running = running();
         let child = command.spawn()?;
@@ -27,7 +28,7 @@ impl Family {
 
 impl Drop for Family {
     fn drop(&mut self) {
-        end(self.0.id());
+        system::end_group(self.0.id());
         // Either call fails only if the child is gone already.
         let _ = self.0.kill();
         let _ = self.0.wait();
@@ -38,19 +39,6 @@ impl Drop for Family {
 /// Ends every running family and lets no new one start. For use just before the program exits.
 pub fn end_all() {
     let running = running();
-    running.iter().copied().for_each(end);
+    running.iter().copied().for_each(system::end_group);
     std::mem::forget(running);
-}
-
-#[cfg(unix)]
-fn end(id: u32) {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    if let Some(group) = i32::try_from(id).ok().and_then(Pid::from_raw) {
-        let _ = kill_process_group(group, Signal::KILL);
-    }
-}
-
-#[cfg(not(unix))]
-fn end(id: u32) {
-    let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &id.to_string()]).output();
 }

@@ -77,6 +77,22 @@ fn the_example_is_manhattan_distance() {
 
 #[test]
 #[ignore = "needs python3"]
+fn the_results_of_a_program_stand_while_its_declared_files_do() {
+    let lab = lab_with("import value\nfor line in sys.stdin: print(value.H, flush=True)");
+    lab.write("map.csv", "start,A\ngoal,B\nfrom,to\nA,B").write("value.py", "H = 0");
+    let entry = "[[heuristic]]\nname = '=mine'\ncommand = 'python3 h.py'\nfiles = ['value.py']";
+    lab.write("experiment.toml", format!("format = 1\n{entry}"));
+    let line = "run . --domain graph --strategy astar --audit";
+    lab.run(&format!("{line} --isolate")).exits(0);
+    assert!(!lab.run(line).exits(0).says("kept 2").stderr.contains("moved"));
+    lab.write("value.py", "H = 5.5").run(line).exits(1).says("kept 1").says("2 results whose");
+    let audits = lab.rows("results/audit.csv");
+    let mine = audits.iter().find(|row| row["heuristic"] == "'=mine").unwrap();
+    assert_eq!((audits.len(), mine["verdict"].as_str()), (2, "inadmissible"));
+}
+
+#[test]
+#[ignore = "needs python3"]
 fn one_planted_fault_is_found_in_a_program_that_never_flushes() {
     let lab = lab_with(
         "print('\\n'.join('26.5' if '[2,7,0,5,4,3,8,1,6]' in line else '1e-7' for line in sys.stdin.readlines()))",

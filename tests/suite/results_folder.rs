@@ -65,6 +65,54 @@ fn a_torn_last_row_is_run_again() {
 }
 
 #[test]
+#[cfg(unix)]
+fn names_stay_text_and_come_back_unchanged_wherever_a_row_is_torn() {
+    let lab = Lab::new();
+    let names =
+        ["'a", "=cmd()", "@b,\"c\"", "d\u{A0}\u{FEFF}#2", "é\r\né\n"].map(|it| format!("{it}.txt"));
+    for name in &names {
+        lab.write(name, "1 0 2 3 4 5 6 7 8");
+    }
+    let line = "run . --strategy AS1";
+    lab.run(line).exits(0);
+    let (whole, rows) = (lab.text("results/runs.csv"), repeatable(lab.rows("results/runs.csv")));
+    let cells: Vec<_> = rows.iter().map(|row| row["instance"].as_str()).collect();
+    assert_eq!(cells, ["''a.txt", "'=cmd().txt", "'@b,\"c\".txt", &names[3], &names[4]]);
+    lab.run(line).says("kept 5");
+    let last = whole.find('é').unwrap();
+    for end in last..last + 9 {
+        lab.write("results/runs.csv", &whole.as_bytes()[..end]).run(line).exits(0).says("kept 4");
+        assert_eq!(repeatable(lab.rows("results/runs.csv")), rows);
+    }
+}
+
+#[test]
+fn rows_that_went_through_a_spreadsheet_are_kept_or_the_damage_is_named() {
+    let lab = Lab::new();
+    let line = "run grün.txt --strategy AS1,AS2";
+    lab.write("grün.txt", BRIEF).run(line).exits(0);
+    let whole = lab.text("results/runs.csv");
+    let european = whole.replace(',', ";").replace("0.0", "0,0").replace('\n', "\r\n");
+    let utf16 = format!("\u{FEFF}{}", whole.replace(',', "\t"));
+    let utf16: Vec<u8> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in
+        [format!("\u{FEFF}sep=;\r\n{european}").into(), whole.replace('\n', "\r").into(), utf16]
+    {
+        lab.write("results/runs.csv", saved).run("report").exits(0);
+        lab.run(line).exits(0).says("kept 2");
+        assert_eq!(lab.text("results/runs.csv"), whole);
+    }
+    let latin1: Vec<u8> = whole.chars().map(|symbol| symbol as u8).collect();
+    let rounded = whole.replace(",56,", ",56,1.2E+11").into();
+    for (saved, cause) in [(latin1, "save the file as UTF-8"), (rounded, "a spreadsheet may have")]
+    {
+        lab.write("results/runs.csv", &saved).run("report").exits(2).says("line 2").says(cause);
+        lab.run(line).exits(2).says(cause);
+        assert_eq!(fs::read(lab.path("results/runs.csv")).unwrap(), saved);
+    }
+}
+
+#[test]
 fn a_killed_experiment_resumes_and_a_running_one_holds_its_folder() {
     let lab = finished();
     let line = "run grid.txt --strategy ucs --repeat 150 --jobs 1 --out long";

@@ -1,7 +1,7 @@
 //! `run`: which instances, which runs, and what the rows say.
 
 use crate::endgame::BRIEF;
-use crate::support::{Lab, own, repeatable};
+use crate::support::{Lab, generate, own, repeatable};
 
 const HEADER: &str = "domain,instance,options,strategy,heuristic,seed,repeat,status,cost,steps,expanded,expanded_before_last_layer,\
 generated,reopened,evaluated,max_frontier,initial_h,setup_seconds,setup_bytes,cpu_seconds,wall_seconds,peak_bytes,instance_hash,detail";
@@ -20,6 +20,42 @@ fn the_built_in_suite_gives_the_same_counts_for_any_number_of_jobs() {
     assert_eq!(lab.text("results/audit.csv"), lab.text("other/audit.csv"));
     assert!(lab.text("REPORT.md").contains("(results/charts/maze3d-cactus.svg)"));
     assert!(lab.text("other/REPORT.md").contains("(charts/maze3d-cactus.svg)"));
+}
+
+#[test]
+fn isolated_runs_of_the_built_in_suite_give_the_same_rows() {
+    let lab = Lab::new();
+    let line = "run --domain maze3d --strategy ucs,AS1 --heuristic euclid10 --node-limit 500";
+    lab.run(line).exits(0);
+    lab.run(&format!("{line} --isolate --out apart")).exits(0);
+    assert_eq!(repeatable(lab.rows("results/runs.csv")), repeatable(lab.rows("apart/runs.csv")));
+    assert_eq!(lab.text("results/audit.json"), lab.text("apart/audit.json"));
+}
+
+#[test]
+fn isolated_runs_give_the_same_rows_in_every_domain_and_for_long_collections() {
+    let lab = Lab::new();
+    let mut text = "format = 1\nisolate = true\n[limits]\nnodes = 200\n".to_owned();
+    for (domain, size) in [("tiles", 3), ("sokoban", 5)] {
+        let levels: Vec<_> = (0..20).map(|seed| generate(domain, seed, size, &[])).collect();
+        lab.write(&format!("{domain}/many.txt"), levels.join("\n"));
+        text += &format!("[[suite]]\nfiles = ['{domain}']\nlevels = '2,19'\n");
+    }
+    text += "[[suite]]\nfiles = ['sokoban']\nlevels = 3\noptions = { cost = 'pushes' }\n";
+    for file in "avalam/one-row.csv bricks/example.txt cnf/random-020.cnf endgame/brief.txt \
+                 graph/example.csv \
+                 grid/courtyard.map.scen numberlink/example.in rpg/example.level \
+                 sokoban/example.init wedding/example.in westeros/example.txt"
+        .split(' ')
+    {
+        text +=
+            &format!("[[suite]]\nlevels = 1\nfiles = ['{}']\n", own(&format!("instances/{file}")));
+    }
+    let flags = "--strategy dfs,AS1,walksat,tabu,mcts --seed 7";
+    lab.write("apart.toml", &text).run(&format!("run apart.toml {flags} --out apart")).exits(0);
+    lab.write("plain.toml", text.replace("true", "false")).run(&format!("run plain.toml {flags}"));
+    assert_eq!(repeatable(lab.rows("results/runs.csv")), repeatable(lab.rows("apart/runs.csv")));
+    assert_eq!(lab.text("results/traces.jsonl"), lab.text("apart/traces.jsonl"));
 }
 
 #[test]

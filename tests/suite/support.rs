@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use searchlab::Limits;
 use searchlab::catalog::{Instance, Options, RunReport};
@@ -157,6 +157,12 @@ impl Lab {
         self.run_words(
             &shell_words::split(line).unwrap().iter().map(String::as_str).collect::<Vec<_>>(),
         )
+    }
+
+    /// Starts the binary with `line` split at spaces, and does not wait for it.
+    pub fn start(&self, line: &str) -> Child {
+        let mut command = self.command(&line.split_whitespace().collect::<Vec<_>>());
+        command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
     }
 
     pub fn run_words(&self, words: &[&str]) -> Ran {

@@ -203,7 +203,7 @@ impl<P: PathPuzzle> Auditor<'_, P> {
                 picture: puzzle.draw(&edge.step.nodes()[0].state),
             }),
             astar: None,
-            is_outside: info.is_outside(),
+            may_have_changed: info.may_have_changed(),
             bins: findings.bins,
             restarted,
         }

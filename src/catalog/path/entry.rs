@@ -52,7 +52,13 @@ impl<P: Problem> Entry<P> {
     {
         let (name, summary) = (name.to_owned(), summary.to_owned());
         Self {
-            info: HeuristicInfo { name, summary, claim: H::CLAIM, origin: Origin::Domain },
+            info: HeuristicInfo {
+                name,
+                summary,
+                claim: H::CLAIM,
+                origin: Origin::Domain,
+                program: None,
+            },
             builds_tables: true,
             builder: Box::new(move |problem, set_up| Ok(Box::new(build(problem, set_up)?))),
         }

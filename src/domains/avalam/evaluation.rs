@@ -31,6 +31,7 @@ pub fn heuristics() -> Vec<HeuristicInfo> {
         summary: summary.into(),
         claim: Claim::None,
         origin: Origin::Domain,
+        program: None,
     };
     NAMES.map(info).into()
 }

@@ -1,12 +1,12 @@
 //! A results folder that is open for writing.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::files::{cannot, lock, replace_file};
-use super::{ARCHIVE, AUDIT_CSV, AUDIT_JSON, Configuration, META, Meta, REPORT};
-use crate::harness::audits::{self, AuditRecord};
-use crate::harness::cells::to_csv;
+use super::{ARCHIVE, Configuration, META, Meta, REPORT};
 use crate::input::absolute;
 
 const DEFAULT_FOLDER: &str = "results";
@@ -97,12 +97,45 @@ impl Folder {
         &self.location.folder
     }
 
-    /// Replaces files of the folder. They are listed first, so a kill leaves none that is not ours.
+    /// Lists files before they are made, so that a kill leaves none that is not ours.
+    pub fn claim<'a>(
+        &mut self,
+        names: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<(), String> {
+        require_ours(self.path(), Some(&self.meta), names.clone())?;
+        self.meta.files.extend(names.map(String::from));
+        self.meta.write(self.path())
+    }
+
+    /// Replaces files of the folder.
     pub fn write(&mut self, files: &[(String, Vec<u8>)]) -> Result<(), String> {
-        require_ours(self.path(), Some(&self.meta), files.iter().map(|(name, _)| name.as_str()))?;
-        self.meta.files.extend(files.iter().map(|(name, _)| name.clone()));
-        self.meta.write(self.path())?;
+        self.claim(files.iter().map(|(name, _)| name.as_str()))?;
         files.iter().try_for_each(|(name, content)| replace_file(&self.path().join(name), content))
+    }
+
+    /// Adds a line to a file of the folder, which is made if need be.
+    pub(super) fn append(&mut self, name: &str, line: &[u8]) -> Result<(), String> {
+        if !self.meta.files.contains(name) {
+            self.claim([name].into_iter())?;
+        }
+        let path = self.path().join(name);
+        let file = File::options().append(true).create(true).open(&path);
+        file.and_then(|mut file| file.write_all(line)).map_err(cannot("write", &path))
+    }
+
+    /// Moves those of `names` that exist into `archive`.
+    pub(super) fn move_to(&self, archive: &Path, names: &BTreeSet<String>) -> Result<(), String> {
+        for name in names.iter().filter(|name| *name != META && self.path().join(name).exists()) {
+            let (from, to) = (self.path().join(name), archive.join(name));
+            to.parent()
+                .map_or(Ok(()), fs::create_dir_all)
+                .and_then(|()| fs::rename(&from, &to))
+                .map_err(cannot("move", &from))?;
+            // This fails for every folder that still holds something.
+            let inner = from.ancestors().skip(1).take(name.matches('/').count());
+            inner.for_each(|folder| drop(fs::remove_dir(folder)));
+        }
+        Ok(())
     }
 
     /// Removes those of our files that `is_obsolete` picks.
@@ -144,31 +177,9 @@ impl Folder {
         }
         let old = Meta { report_is_beside: false, ..old };
         old.write(&archive)?;
-        for name in old.files.iter().filter(|name| *name != META && self.path().join(name).exists())
-        {
-            let (from, to) = (self.path().join(name), archive.join(name));
-            to.parent()
-                .map_or(Ok(()), fs::create_dir_all)
-                .and_then(|()| fs::rename(&from, &to))
-                .map_err(cannot("move", &from))?;
-        }
+        self.move_to(&archive, &old.files)?;
         Ok(archive)
     }
-}
-
-/// `audit.csv` for people, and `audit.json`, which also has the witnesses and bins, for reports.
-pub(super) fn audit_files(audits: &[AuditRecord]) -> Result<[(String, Vec<u8>); 2], String> {
-    let mut table = to_csv([audits::COLUMNS]);
-    table.extend(to_csv(audits.iter().flat_map(AuditRecord::rows)));
-    let lines: Vec<String> = audits
-        .iter()
-        .map(serde_json::to_string)
-        .collect::<Result<_, _>>()
-        .map_err(|error| error.to_string())?;
-    Ok([
-        (AUDIT_CSV.into(), table),
-        (AUDIT_JSON.into(), format!("[\n{}\n]\n", lines.join(",\n")).into_bytes()),
-    ])
 }
 
 pub fn require_ours<'a>(

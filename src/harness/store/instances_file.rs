@@ -56,7 +56,7 @@ impl InstanceFacts {
         if !meta.files.contains(INSTANCES) || !path.exists() {
             return Ok(Vec::new());
         }
-        let source = Source::from_path(&path).map_err(|error| error.to_string())?;
+        let source = Source::from_stored(&path).map_err(|error| error.to_string())?;
         let read = source.content_lines().map(|line| {
             let facts: Self = serde_json::from_str(line.text).map_err(|error| line.error(error))?;
             if facts.format > FORMAT {

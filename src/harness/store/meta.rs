@@ -65,6 +65,37 @@ pub struct DomainFacts {
     /// By the name of the strategy.
     #[serde(default)]
     pub theory: BTreeMap<String, Theory>,
+    /// The outside solvers, by what their rows have as the strategy.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub solvers: BTreeMap<String, SolverFacts>,
+    /// The digest of each heuristic that is an outside program, when its rows were made.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub programs: BTreeMap<String, String>,
+}
+
+impl DomainFacts {
+    /// The outside solvers and heuristics that both know, but as different programs.
+    pub fn other_programs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a String> {
+        let solvers = self.solvers.iter().filter(|(name, mine)| {
+            other.solvers.get(*name).is_some_and(|theirs| theirs.digest != mine.digest)
+        });
+        let heuristics = self
+            .programs
+            .iter()
+            .filter(|(name, mine)| other.programs.get(*name).is_some_and(|theirs| theirs != *mine));
+        solvers.map(|it| it.0).chain(heuristics.map(|it| it.0))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SolverFacts {
+    /// The name of its `[[solver]]`.
+    pub entry: String,
+    pub submission: String,
+    /// The value of `{strategy}`.
+    pub strategy: String,
+    /// Of its command and its files, when its rows were made.
+    pub digest: String,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -101,7 +132,7 @@ impl Meta {
         }
         let unreadable = |cause: String| MetaError::Unreadable(name.clone(), cause);
         let source =
-            crate::input::Source::from_path(&path).map_err(|error| unreadable(error.cause))?;
+            crate::input::Source::from_stored(&path).map_err(|error| unreadable(error.cause))?;
         let json: serde_json::Value = serde_json::from_str(source.text()).unwrap_or_default();
         match json["format"].as_u64().filter(|_| json["tool"] == env!("CARGO_PKG_NAME")) {
             None => return Err(MetaError::Foreign(name)),
@@ -137,6 +168,8 @@ impl Meta {
             heuristics: Vec::new(),
             specimens: BTreeSet::new(),
             summary: domain.summary.into(),
+            solvers: BTreeMap::new(),
+            programs: BTreeMap::new(),
             theory: domain
                 .strategies
                 .iter()

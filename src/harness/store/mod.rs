@@ -1,12 +1,15 @@
 //! The results folder. Nothing in it is lost, and nothing of the user's is touched.
 
+mod audits_file;
 mod files;
 mod folder;
 mod instances_file;
 mod meta;
+pub mod outputs;
 mod results;
 mod resume;
 mod runs_file;
+mod staleness;
 mod traces_file;
 mod whole;
 
@@ -14,6 +17,7 @@ pub use files::replace_file;
 pub use folder::{Folder, Location, require_ours};
 pub use instances_file::{Example, InstanceFacts, OtherAnswer};
 pub use meta::{Configuration, Meta};
+pub use outputs::Outputs;
 pub use results::Results;
 pub use resume::Journal;
 
@@ -23,7 +27,10 @@ pub const TRACES: &str = "traces.jsonl";
 pub const INSTANCES: &str = "instances.jsonl";
 pub const AUDIT_CSV: &str = "audit.csv";
 pub const AUDIT_JSON: &str = "audit.json";
+pub const GRADEBOOK: &str = "gradebook.csv";
 pub const REPORT: &str = "REPORT.md";
+/// The audits that have ended since `audit.json` was last written.
+pub const AUDIT_LOG: &str = "audit-log.jsonl";
 const ARCHIVE: &str = "archive";
 
 pub fn is_results_folder(path: &std::path::Path) -> bool {
@@ -32,6 +39,10 @@ pub fn is_results_folder(path: &std::path::Path) -> bool {
 
 /// Whether `file` is one that the results folder around it lists as its own.
 pub fn is_stored_result(file: &std::path::Path) -> bool {
-    let meta = file.parent().and_then(|folder| Meta::read(folder).ok().flatten());
-    meta.is_some_and(|meta| meta.files.iter().any(|name| file.file_name() == Some(name.as_ref())))
+    let file = crate::input::absolute(file);
+    // No file of ours lies deeper than `outputs/SOLVER/FILE`.
+    file.ancestors().skip(1).take(3).any(|folder| {
+        let name = crate::input::relative_name(&file, folder);
+        Meta::read(folder).ok().flatten().is_some_and(|meta| meta.files.contains(&name))
+    })
 }

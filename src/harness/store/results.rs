@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use super::{AUDIT_JSON, Meta, RUNS, runs_file, traces_file};
+use super::{Meta, RUNS, audits_file, runs_file, traces_file};
 use crate::harness::audits::AuditRecord;
 use crate::harness::faults;
 use crate::harness::record::Record;
-use crate::input::Source;
 
 pub struct Results {
     pub meta: Meta,
@@ -30,7 +29,7 @@ impl Results {
             runs.transpose().map_err(|error| error.to_string())?.unwrap_or_default().records;
         records.sort_by(|a, b| a.key.cmp(&b.key));
         traces_file::attach(folder, &meta, &mut records)?;
-        Ok(Self { audits: read_audits(folder, &meta)?, meta, records })
+        Ok(Self { audits: audits_file::read(folder, &meta)?, meta, records })
     }
 
     /// Everything that went wrong, a sentence each.
@@ -41,14 +40,4 @@ impl Results {
         found.extend(self.audits.iter().flat_map(AuditRecord::faults));
         found
     }
-}
-
-pub(super) fn read_audits(folder: &Path, meta: &Meta) -> Result<Vec<AuditRecord>, String> {
-    let path = folder.join(AUDIT_JSON);
-    if !meta.files.contains(AUDIT_JSON) || !path.exists() {
-        return Ok(Vec::new());
-    }
-    let source = Source::from_path(&path).map_err(|error| error.to_string())?;
-    serde_json::from_str(source.text())
-        .map_err(|error| source.error_at(error.line(), &error).to_string())
 }

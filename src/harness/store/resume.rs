@@ -1,28 +1,30 @@
 //! Adding to a folder's results: what is kept, what is out of date, and the rows as they come.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::File;
 use std::io::Write;
 
 use super::files::{cannot, replace_file};
-use super::folder::audit_files;
-use super::results::read_audits;
-use super::{AUDIT_JSON, Folder, META, Meta, RUNS, Results, TRACES, runs_file, traces_file};
-use crate::catalog::{DEFAULT_BUDGET, TIME_BUDGET};
+use super::staleness::{self, Staleness};
+use super::{
+    Folder, META, Meta, Outputs, RUNS, Results, TRACES, audits_file, outputs, runs_file,
+    traces_file,
+};
 use crate::harness::audits::AuditRecord;
 use crate::harness::cells::to_csv;
-use crate::harness::plan::Plan;
+use crate::harness::plan::{Method, Plan};
 use crate::harness::record::{InstanceKey, Record};
 use crate::meter::units::counted;
-use crate::search::Claim;
 
 /// A folder's results while a plan runs.
 pub struct Journal {
     folder: Folder,
     records: Vec<Record>,
     audits: BTreeMap<InstanceKey, AuditRecord>,
-    /// Open for appending, until a write fails.
+    /// Open for appending, if there are or will be any rows.
     runs: Option<File>,
+    /// Why a write failed. Another would bury a torn line in the middle of its file.
+    failure: Option<String>,
 }
 
 impl Journal {
@@ -33,49 +35,12 @@ impl Journal {
         seed: u64,
         tell: &dyn Fn(&str),
     ) -> Result<Self, String> {
-        let runs_path = folder.path().join(RUNS);
-        let file =
-            folder.meta.files.contains(RUNS).then(|| runs_file::read(&runs_path)).transpose();
-        let mut file = file
-            .map_err(|error| format!("{error}; repair it, or start anew with --fresh"))?
-            .unwrap_or_default();
-        if file.has_foreign_columns {
-            let path = runs_path.display();
-            return Err(format!(
-                "{path} has columns of your own, which would be lost; use --fresh or --out"
-            ));
-        }
-        let is_planned = |record: &mut Record| {
-            plan.jobs.binary_search_by(|job| job.key.cmp(&record.key)).is_ok()
-        };
-        file.records.pop_if(|last| file.is_last_in_doubt && is_planned(last));
-        traces_file::attach(folder.path(), &folder.meta, &mut file.records)?;
-
-        let invalid: HashMap<&str, &Record> =
-            plan.invalid.iter().map(|it| (it.key.subject.instance.as_str(), it)).collect();
-        let valid: HashSet<&str> = plan.targets.keys().map(|key| key.file_and_level().0).collect();
-        let has_changed = |subject: &InstanceKey, hash: &str| match plan.targets.get(subject) {
-            Some(target) => target.hash != hash,
-            None => [&subject.instance, subject.file_and_level().0].iter().any(|name| {
-                invalid.get(name).is_some_and(|now| now.key.subject.options == subject.options)
-            }),
-        };
-        let is_stale = |record: &Record| match (
-            record.instance_hash.as_str(),
-            invalid.get(record.key.subject.instance.as_str()),
-        ) {
-            ("", Some(now)) => record != *now,
-            ("", None) => valid.contains(record.key.subject.file_and_level().0),
-            (hash, _) => {
-                has_changed(&record.key.subject, hash)
-                    || has_new_heuristic(plan, record)
-                    || has_new_budget(plan, record)
-            }
-        };
-        let (stale, mut records): (Vec<_>, Vec<_>) = file.records.into_iter().partition(is_stale);
-        let audits = read_audits(folder.path(), &folder.meta)?.into_iter();
-        let (stale_audits, audits): (Vec<_>, Vec<_>) =
-            audits.partition(|it| has_changed(&it.subject, &it.instance_hash));
+        let records = read_records(&folder, plan)?;
+        let mut audits = audits_file::read(folder.path(), &folder.meta)?;
+        let staleness = Staleness::new(plan, &folder.meta);
+        let (stale, mut records): (Vec<_>, Vec<_>) =
+            records.into_iter().partition(|record| staleness.of_run(record));
+        let stale_audits = staleness.take_from(&mut audits);
         if !stale.is_empty() || !stale_audits.is_empty() {
             let archive = archive_part(&folder, &stale, &stale_audits)?;
             let moved = counted(stale.len() + stale_audits.len(), "result");
@@ -83,65 +48,78 @@ impl Journal {
                 "{moved} whose instance or outside program may have changed moved to {archive}"
             ));
         }
+        audits_file::write(&mut folder, &audits)?;
 
-        let done: HashSet<_> = records.iter().map(|record| record.key.clone()).collect();
-        records.extend(plan.invalid.iter().filter(|record| !done.contains(&record.key)).cloned());
-        let has_runs =
-            !records.is_empty() || !plan.jobs.is_empty() || folder.meta.files.contains(RUNS);
+        let done: HashSet<_> = records.iter().map(|record| &record.key).collect();
+        let has_runs = !plan.jobs.is_empty() || folder.meta.files.contains(RUNS);
         plan.jobs.retain(|job| !done.contains(&job.key));
+        let invalid: Vec<_> = plan.invalid.iter().filter(|it| !done.contains(&it.key)).collect();
+        records.extend(invalid.into_iter().cloned());
         let audits: BTreeMap<_, _> =
             audits.into_iter().map(|audit| (audit.subject.clone(), audit)).collect();
+        let limits = folder.meta.configuration.limits();
         plan.audits.retain(|job| {
-            !audits
-                .get(&job.target.key)
-                .is_some_and(|audit| audit.covers(job, &folder.meta.configuration.limits(), seed))
+            !audits.get(&job.target.key).is_some_and(|audit| audit.covers(job, &limits, seed))
         });
-        plan.targets.values().for_each(|target| folder.meta.describe(&target.instance));
 
-        let mut journal = Self { folder, records, audits, runs: None };
-        if has_runs {
+        let mut journal = Self { folder, records, audits, runs: None, failure: None };
+        if has_runs || !journal.records.is_empty() {
             journal.rewrite_runs()?;
-            journal.runs = Some(
-                File::options()
-                    .append(true)
-                    .open(&runs_path)
-                    .map_err(cannot("open", &runs_path))?,
-            );
+            let path = journal.folder.path().join(RUNS);
+            let file = File::options().append(true).open(&path);
+            journal.runs = Some(file.map_err(cannot("open", &path))?);
         }
+        // Only now that their old rows are gone may changed programs be noted as the current ones.
+        staleness::note_plan(&mut journal.folder.meta, plan);
+        let outside = plan.jobs.iter().filter(|job| matches!(job.method, Method::Outside(..)));
+        let names: Vec<String> = outside.flat_map(|job| outputs::names(&job.key)).collect();
+        journal.folder.claim(names.iter().map(String::as_str))?;
         Ok(journal)
     }
 
     /// Appends the row with one write, so that it is whole unless the disk fills.
-    pub fn add_run(&mut self, record: Record) -> Result<(), String> {
-        // The trace goes first, so that a kill leaves no finished row without its own.
-        traces_file::append(&mut self.folder, &record)?;
-        let path = self.folder.path().join(RUNS);
-        // After a failed write, another would bury a torn row in the middle of the file.
-        let mut file =
-            self.runs.take().ok_or_else(|| format!("cannot write {}", path.display()))?;
-        file.write_all(&to_csv([record.cells()])).map_err(cannot("write", &path))?;
-        self.runs = Some(file);
+    pub fn add_run(&mut self, record: Record, outputs: &Outputs) -> Result<(), String> {
+        self.unless_broken(|Self { folder, runs, .. }| {
+            // The row goes last, so that a kill leaves no finished row without the rest.
+            outputs.write(folder, &record.key)?;
+            traces_file::append(folder, &record)?;
+            let row = to_csv([record.cells()]);
+            let written = runs.iter_mut().try_for_each(|file| file.write_all(&row));
+            written.map_err(|error| cannot("write", &folder.path().join(RUNS))(error))
+        })?;
         self.records.push(record);
         Ok(())
     }
 
-    pub fn add_audit(&mut self, mut audit: AuditRecord) {
+    pub fn add_audit(&mut self, mut audit: AuditRecord) -> Result<(), String> {
         if let Some(older) = self.audits.remove(&audit.subject) {
             audit.inherit(older);
         }
+        self.unless_broken(|journal| audits_file::append(&mut journal.folder, &audit))?;
         self.audits.insert(audit.subject.clone(), audit);
+        Ok(())
     }
 
-    /// Sorts the rows and stores the audits.
+    fn unless_broken(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Result<(), String>,
+    ) -> Result<(), String> {
+        if self.failure.is_none() {
+            let advice = "the finished runs are kept, and the same command goes on from them";
+            self.failure = write(self).err().map(|cause| format!("{cause}; {advice}"));
+        }
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    /// Sorts the rows and the audits.
     pub fn finish(mut self) -> Result<(Folder, Results), String> {
         if self.runs.take().is_some() {
             self.rewrite_runs()?;
         }
         let Self { mut folder, records, audits, .. } = self;
         let audits: Vec<AuditRecord> = audits.into_values().collect();
-        if !audits.is_empty() || folder.meta.files.contains(AUDIT_JSON) {
-            folder.write(&audit_files(&audits)?)?;
-        }
+        outputs::unlist_missing(&mut folder);
+        audits_file::write(&mut folder, &audits)?;
         let meta = folder.meta.clone();
         Ok((folder, Results { meta, records, audits }))
     }
@@ -156,27 +134,22 @@ impl Journal {
     }
 }
 
-/// Whether the row is to be run again because its heuristic is an outside one, which may have
-/// changed, or has had its claim withdrawn.
-fn has_new_heuristic(plan: &Plan, record: &Record) -> bool {
-    let job = plan
-        .jobs
-        .binary_search_by(|job| job.key.cmp(&record.key))
-        .map(|position| &plan.jobs[position]);
-    let heuristic = job.ok().and_then(|job| job.bench.heuristic.as_ref());
-    heuristic.is_some_and(|it| {
-        it.is_outside() || (record.claims_optimal() && it.claim == Claim::Inadmissible)
-    })
-}
-
-/// Whether an anytime strategy made the row on its default budget and is now given the time limit
-/// as its budget, or the other way round. The limits of the folder are the same in both cases.
-fn has_new_budget(plan: &Plan, record: &Record) -> bool {
-    let job = plan.jobs.binary_search_by(|job| job.key.cmp(&record.key));
-    job.is_ok_and(|position| {
-        let other = if plan.jobs[position].is_time_default { TIME_BUDGET } else { DEFAULT_BUDGET };
-        record.detail.contains(other)
-    })
+/// The finished rows, with their traces.
+fn read_records(folder: &Folder, plan: &Plan) -> Result<Vec<Record>, String> {
+    let path = folder.path().join(RUNS);
+    let file = folder.meta.files.contains(RUNS).then(|| runs_file::read(&path)).transpose();
+    let mut file = file
+        .map_err(|error| format!("{error}; repair it, or start anew with --fresh"))?
+        .unwrap_or_default();
+    if file.has_foreign_columns {
+        let path = path.display();
+        return Err(format!(
+            "{path} has columns of your own, which would be lost; use --fresh or --out"
+        ));
+    }
+    file.records.pop_if(|last| file.is_last_in_doubt && plan.job(&last.key).is_some());
+    traces_file::attach(folder.path(), &folder.meta, &mut file.records)?;
+    Ok(file.records)
 }
 
 /// Makes a results folder of its own out of some rows, and returns its path.
@@ -191,11 +164,14 @@ fn archive_part(
         files.push((TRACES.into(), traces_file::to_bytes(records)));
     }
     if !audits.is_empty() {
-        files.extend(audit_files(audits)?);
+        files.extend(audits_file::files(audits)?);
     }
-    let names: BTreeSet<String> =
-        files.iter().map(|(name, _)| name.clone()).chain([META.into()]).collect();
+    let written = records.iter().flat_map(|record| outputs::listed(&folder.meta, &record.key));
+    let written: BTreeSet<String> = written.filter(|it| folder.path().join(it).exists()).collect();
+    let names = files.iter().map(|(name, _)| name.clone()).chain([META.into()]);
+    let names = names.chain(written.iter().cloned()).collect();
     files.iter().try_for_each(|(name, content)| replace_file(&archive.join(name), content))?;
     Meta { files: names, report_is_beside: false, ..folder.meta.clone() }.write(&archive)?;
+    folder.move_to(&archive, &written)?;
     Ok(archive.display().to_string())
 }

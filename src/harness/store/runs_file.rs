@@ -26,7 +26,8 @@ pub fn read(path: &Path) -> Result<RunsFile, InputError> {
     if !path.exists() {
         return Ok(RunsFile::default());
     }
-    let source = Source::from_path(path)?;
+    let source = Source::from_stored(path)?;
+    source.require_unicode()?;
     let text = source.text();
     let header_line = text.lines().find(|line| line.to_lowercase().contains("instance_hash"));
     let Some(header_line) = header_line else {
@@ -60,7 +61,13 @@ pub fn read(path: &Path) -> Result<RunsFile, InputError> {
     let mut row = csv::StringRecord::new();
     while reader.read_record(&mut row).map_err(|error| source.error(error))? {
         let end = start + reader.position().byte() as usize;
-        let is_unended = end == text.len() && !text.ends_with('\n');
+        // A line end inside quotes is part of a name, and ends no row.
+        let is_in_quotes = || {
+            let begin = start + row.position().map_or(0, |position| position.byte() as usize);
+            text.as_bytes()[begin..].iter().filter(|&&byte| byte == b'"').count() % 2 == 1
+        };
+        let is_unended = end == text.len()
+            && (!text.ends_with('\n') || (row.len() < header.len() && is_in_quotes()));
         if row.iter().all(|cell| cell.trim().is_empty()) || (is_unended && row.len() < header.len())
         {
             continue;

@@ -1,13 +1,10 @@
 //! `traces.jsonl`: value against step, with a line for each run that has such a trace.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::Write;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::cannot;
 use super::{Folder, Meta, TRACES};
 use crate::harness::record::{Record, RunKey};
 use crate::input::Source;
@@ -40,13 +37,7 @@ pub fn append(folder: &mut Folder, record: &Record) -> Result<(), String> {
     if record.trace.is_empty() {
         return Ok(());
     }
-    let line = to_bytes(std::slice::from_ref(record));
-    if !folder.meta.files.contains(TRACES) {
-        return folder.write(&[(TRACES.into(), line)]);
-    }
-    let path = folder.path().join(TRACES);
-    let file = File::options().append(true).open(&path);
-    file.and_then(|mut file| file.write_all(&line)).map_err(cannot("write", &path))
+    folder.append(TRACES, &to_bytes(std::slice::from_ref(record)))
 }
 
 /// Gives each of `records` its stored trace. A last line that a kill cut short is left out.
@@ -55,7 +46,7 @@ pub fn attach(folder: &Path, meta: &Meta, records: &mut [Record]) -> Result<(), 
     if !meta.files.contains(TRACES) || !path.exists() {
         return Ok(());
     }
-    let source = Source::from_path(&path).map_err(|error| error.to_string())?;
+    let source = Source::from_stored(&path).map_err(|error| error.to_string())?;
     let (mut traces, mut lines) = (HashMap::new(), source.content_lines().peekable());
     while let Some(line) = lines.next() {
         match serde_json::from_str::<Line>(line.text) {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::folder::audit_files;
+use super::audits_file;
 use super::{RUNS, Results, TRACES, runs_file, traces_file};
 
 impl Results {
@@ -15,7 +15,7 @@ impl Results {
             files.push((RUNS.into(), runs_file::to_bytes(&self.records)));
         }
         if !self.audits.is_empty() {
-            files.extend(audit_files(&self.audits)?);
+            files.extend(audits_file::files(&self.audits)?);
         }
         Ok(files)
     }

@@ -1,0 +1,35 @@
+//! What this program does when it was started by itself, for one run.
+
+use std::io;
+use std::process::ExitCode;
+
+use super::console::{self, Exit};
+use crate::catalog::Registry;
+use crate::harness::isolate;
+use crate::process::{self, keeper};
+
+/// `None` if a user started it. This comes before all else, as every isolated run pays for that.
+pub fn serve(registry: &Registry) -> Option<ExitCode> {
+    let served = match std::env::args_os().nth(1)?.to_str()? {
+        keeper::ROLE => keeper::serve(&mut io::stdout()),
+        isolate::ROLE => isolate::serve(registry, &mut io::stdout(), leave),
+        _ => return None,
+    };
+    Some(served.map_err(console::error).map_or(Exit::BadInput, |()| Exit::Definite).into())
+}
+
+/// Makes Ctrl-C, and a request to terminate, end this program and all that it has started.
+pub fn leave_on_signals() {
+    // A signal is taken already if `nohup` set it to be ignored, and a hangup must then stay so.
+    if ctrlc::try_set_handler(leave).is_err() {
+        process::ignore_hangups();
+        // If the handler cannot be set, the system's own ends the process just as well.
+        let _ = ctrlc::set_handler(leave);
+    }
+}
+
+/// Finished rows are already on disk and other files are replaced whole, so leaving is safe.
+fn leave() {
+    process::end_all();
+    std::process::exit(130);
+}

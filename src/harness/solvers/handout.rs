@@ -1,0 +1,98 @@
+//! Putting one instance into a run's folder, with the files that go with it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::catalog::{Options, Registry};
+use crate::harness::plan::Target;
+use crate::input::Source;
+
+pub struct Handout {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// Writes the instance into `folder`, as `name` or else under the name of its own file.
+///
+/// The user's own text comes first, as that is what the program was written for. It is read back,
+/// and if it is not this very instance, the domain's canonical text takes its place.
+pub fn write(
+    registry: &Registry,
+    target: &Target,
+    name: Option<&str>,
+    folder: &Path,
+) -> Result<Handout, String> {
+    let file = &target.origin.file;
+    let own_name = Path::new(file.path.file_name().unwrap_or_default());
+    let mut path = folder.join(name.map_or(own_name, Path::new));
+    for companion in target.instance.companions() {
+        copy(companion, &path.with_file_name(companion.file_name().unwrap_or_default()))?;
+        let twin = path.with_extension(companion.extension().unwrap_or_default());
+        if companion.file_stem() == own_name.file_stem() && twin != path {
+            copy(companion, &twin)?;
+        }
+    }
+    if let Some(text) = own_text(target) {
+        if file.levels == 1 && is_packed(&path) {
+            copy(&file.path, &path)?
+        } else {
+            put(&path, &text)?
+        }
+        if reads_back(registry, target, &path) {
+            return Ok(Handout { path, text });
+        }
+        let _ = fs::remove_file(&path);
+    }
+    if name.is_none() {
+        let domain = target.instance.domain();
+        let extension = path.extension().unwrap_or_default();
+        if is_packed(&path)
+            || domain.part_extensions.iter().any(|it| extension.eq_ignore_ascii_case(it))
+        {
+            path.set_extension(domain.extensions.first().unwrap_or(&""));
+        }
+    }
+    let text = target.instance.canonical_text();
+    put(&path, &text).map(|()| Handout { path, text })
+}
+
+/// The whole file or, where the last lines are a level each, its heading and this level's line.
+fn own_text(target: &Target) -> Option<String> {
+    let (file, level) = (&target.origin.file, target.origin.level);
+    let source = Source::from_path(&file.path).ok()?;
+    if file.levels == 1 {
+        return Some(source.text().to_owned());
+    }
+    let lines: Vec<&str> = source.content_lines().map(|line| line.text).collect();
+    let heading = lines.len().checked_sub(file.levels).filter(|&count| count <= 1)?;
+    Some([&lines[..heading], &[lines[heading + level - 1], ""]].concat().join("\n"))
+}
+
+/// The program gets no options, so they are used only where they may say which companion to take.
+fn reads_back(registry: &Registry, target: &Target, path: &Path) -> bool {
+    let has_companions = !target.instance.companions().is_empty();
+    let options = if has_companions { &target.origin.file.options } else { &Options::default() };
+    let levels =
+        Source::from_path(path).and_then(|it| registry.read(&target.key.domain, &it, options));
+    matches!(levels.as_deref(), Ok([Ok(instance)]) if instance.hash() == target.hash)
+}
+
+fn is_packed(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// Text arrives as UTF-8 with `\n` line ends, however it was saved.
+fn copy(from: &Path, to: &Path) -> Result<(), String> {
+    if is_packed(to) {
+        let bytes =
+            fs::read(from).map_err(|error| format!("cannot read {}: {error}", from.display()));
+        return put(to, bytes?);
+    }
+    put(to, Source::from_path(from).map_err(|error| error.to_string())?.text())
+}
+
+fn put(path: &Path, content: impl AsRef<[u8]>) -> Result<(), String> {
+    let written =
+        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, content));
+    written.map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
