@@ -17,6 +17,8 @@ use crate::meter::{Limits, units};
 use crate::process::CommandLine;
 
 const FORMAT: u32 = 1;
+/// Parsing takes some fifty times the size of the text.
+const LARGEST_BYTES: usize = 4 << 20;
 pub const MOST_REPEATS: u64 = 100_000;
 
 /// Read first and alone, so that a newer file is refused for its version and not for its keys.
@@ -96,6 +98,9 @@ pub fn read(
 ) -> Result<Experiment, InputError> {
     let source = Source::from_path(path)?;
     source.require_unicode()?;
+    if source.text().len() > LARGEST_BYTES {
+        return Err(source.error("it is larger than the limit of 4 MiB for an experiment file"));
+    }
     let reader = Reader { registry, source: &source, base: path.parent().unwrap_or(Path::new("")) };
     match reader.parse::<Version>()?.format {
         None => return Err(source.error_at(1, format!("the file must start with `format = {FORMAT}`"))),

@@ -17,6 +17,9 @@ const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
 const MOST_EXPANSION: u64 = 100;
 const ALWAYS_UNPACKED_BYTES: u64 = 64 << 20;
 
+/// A level takes hundreds of bytes however short its text is.
+const MOST_LEVELS: usize = 1_000_000;
+
 /// Text to be read, with `\n` line ends whatever the file had, and the name to use in errors.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -172,6 +175,12 @@ fn gunzip(packed: &[u8]) -> Result<Vec<u8>, String> {
 }
 
 impl Line<'_> {
+    /// Fails if the level that starts here, after `earlier` others, is one too many for a file.
+    pub(crate) fn admit_level(&self, earlier: usize) -> Result<(), InputError> {
+        let cause = "the limit is 1,000,000 levels in a file; split it here";
+        if earlier < MOST_LEVELS { Ok(()) } else { Err(self.error(cause)) }
+    }
+
     /// A fault on this line.
     pub fn error(&self, cause: impl Display) -> InputError {
         InputError::in_file(self.file, cause).at_line(self.number, self.text)

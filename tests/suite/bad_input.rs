@@ -2,7 +2,7 @@
 
 use std::io::pipe;
 
-use crate::support::{Lab, Ran, own, read, solve};
+use crate::support::{Lab, Ran, assert_refused, own, read, solve};
 
 #[test]
 fn a_closed_pipe_ends_every_command_quietly() {
@@ -43,4 +43,36 @@ fn the_node_column_of_a_graphs_estimates_may_stand_anywhere() {
         let initial_h = |name| solve(&graph, name).initial_h.unwrap().to_string();
         assert_eq!([initial_h("astar near"), initial_h("astar far")], ["1", "2"]);
     }
+}
+
+#[test]
+fn nodes_that_differ_only_in_letter_case_get_a_warning() {
+    let graph = read("graph", "start,a\ngoal,A\nfrom,to\na,Mill\nMILL,A\n");
+    let warnings: Vec<_> = graph.warnings().iter().map(|it| (it.line, &*it.cause)).collect();
+    assert_eq!(warnings, [(Some(5), "`Mill` and `MILL` are different nodes")]);
+}
+
+#[test]
+fn a_small_file_that_stands_for_a_huge_one_is_refused() {
+    let levels = "1,000,000 levels";
+    assert_refused("tiles", &[(&"1\n".repeat(1_000_001), 1_000_001, levels)]);
+    assert_refused("numberlink", &[(&"1 1\n".repeat(1_000_001), 1_000_001, levels)]);
+    assert_refused(
+        "grid",
+        &[(&format!("version 1\n{}", "0\n".repeat(1_000_001)), 1_000_002, levels)],
+    );
+    assert_refused("graph", &[(&format!("from,to\na,b{}", ",1".repeat(255)), 2, "256 columns")]);
+    assert_refused(
+        "sokoban",
+        &[
+            (&"#\n\n".repeat(1_000_001), 2_000_001, levels),
+            (&"3000(3000#|)\n\n".repeat(9), 5, "at most 20 million"),
+            (&format!("{}#{}", "(".repeat(101), ")".repeat(101)), 1, "100 deep"),
+        ],
+    );
+    let lab = Lab::new();
+    lab.write("long.toml", format!("format = 1\nseeds = [{}]", "1,".repeat(2 << 20)));
+    lab.run("run long.toml").exits(2).says("4 MiB");
+    lab.write("deep.toml", format!("format = 1\nseeds = {}", "[".repeat(100_000)));
+    lab.run("run deep.toml").exits(2).says("line 2");
 }

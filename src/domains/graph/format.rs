@@ -9,6 +9,7 @@ use crate::input::{InputError, Source, excerpt, nearest, unknown_name};
 use crate::search::{Cost, Millionths};
 
 const SETTINGS: [&str; 3] = ["start", "goal", "directed"];
+const MOST_COLUMNS: usize = 256;
 const NO_HEADER: &str = "there is no header `from,to,cost` above the edges";
 
 pub fn read(source: &Source, options: &Options) -> Result<(Graph, Vec<InputError>), InputError> {
@@ -18,6 +19,11 @@ pub fn read(source: &Source, options: &Options) -> Result<(Graph, Vec<InputError
     let (above, tables) = rows.split_at(rows.iter().position(Row::is_edge_header).unwrap_or(0));
     let (edges, estimates) = tables.split_at(estimate_header(tables).unwrap_or(tables.len()));
     let [header, edges @ ..] = edges else { return Err(source.error_at_end(NO_HEADER)) };
+
+    let is_too_wide = |row: &&Row| row.cells().nth(MOST_COLUMNS).is_some();
+    if let Some(row) = tables.iter().find(is_too_wide) {
+        return Err(source.error_at(row.line, format!("the limit is {MOST_COLUMNS} columns")));
+    }
 
     let mut reader = Reader {
         source,
@@ -29,6 +35,7 @@ pub fn read(source: &Source, options: &Options) -> Result<(Graph, Vec<InputError
     reader.graph.is_directed = directed.map_or(Ok(false), |row| reader.yes_or_no(row))?;
     reader.edges(header, edges)?;
     reader.require_no_lost_edge(delimiter)?;
+    reader.warn_of_lookalikes(edges);
     reader.graph.start = match reader.nodes("start", options, start, header)?[..] {
         [only] => only,
         _ => return Err(reader.fault(start.unwrap_or(header), "there must be exactly one start")),
@@ -50,7 +57,8 @@ fn estimate_header(rows: &[Row]) -> Option<usize> {
     // A row with a number in it is an edge of a node that happens to be called `node`.
     let is_header = |position: usize| {
         let Some(column) = rows[position].column_of(&["node"]) else { return false };
-        let mut before = (0..column).filter(|&it| !rows[position].cell(it).is_empty());
+        let before = rows[position].cells().take(column.min(MOST_COLUMNS)).enumerate();
+        let mut before = before.filter(|(_, name)| !name.is_empty()).map(|(column, _)| column);
         // So is `a,node` among edges without costs, unless estimates stand below it.
         let is_estimate =
             |row: &Row, column| is_number(row.cell(column)) || is_inf(row.cell(column));
@@ -110,7 +118,7 @@ impl Reader<'_> {
     }
 
     fn require_within(&self, header: &Row, row: &Row) -> Result<(), InputError> {
-        match row.cells.iter().skip(header.cells.len()).find(|cell| !cell.is_empty()) {
+        match row.cells().skip(header.cells().count()).find(|cell| !cell.is_empty()) {
             Some(extra) if !extra.starts_with('#') => Err(self
                 .fault(row, format!("the cell `{}` has no column in the header", excerpt(extra)))),
             _ => Ok(()),
@@ -122,7 +130,7 @@ impl Reader<'_> {
         let is_unknown = |&column: &usize| {
             ![from, to, cost].contains(&Some(column)) && !header.cell(column).is_empty()
         };
-        if let Some(column) = (0..header.cells.len()).find(is_unknown) {
+        if let Some(column) = (0..header.cells().count()).find(is_unknown) {
             let name = excerpt(header.cell(column));
             if cost.is_none() {
                 return Err(self.fault(
@@ -168,6 +176,19 @@ impl Reader<'_> {
             .map_or(Ok(()), |line| Err(line.error(cause)))
     }
 
+    /// `Mill` and `mill.` are two nodes, but more likely a slip that breaks a path. `a` and `A` are not.
+    fn warn_of_lookalikes(&mut self, rows: &[Row]) {
+        let mut seen = std::collections::HashMap::new();
+        let mut names = self.graph.names.iter().filter(|name| name.chars().count() > 1);
+        let twins = names.find_map(|name| {
+            Some((seen.insert(name.trim_end_matches('.').to_lowercase(), name)?, name))
+        });
+        let Some((first, second)) = twins else { return };
+        let cause = format!("`{}` and `{}` are different nodes", excerpt(first), excerpt(second));
+        let row = rows.iter().find(|row| row.cells().any(|cell| cell == second));
+        self.warnings.extend(row.map(|row| self.source.error_at(row.line, cause)));
+    }
+
     fn node(&self, name: &str) -> Result<NodeId, String> {
         self.graph.id(name).ok_or_else(|| {
             let hint = nearest(name, self.graph.names.iter().map(String::as_str));
@@ -204,9 +225,9 @@ impl Reader<'_> {
 
     fn estimates(&mut self, header: &Row, rows: &[Row]) -> Result<(), InputError> {
         let node_column = header.column_of(&["node"]).unwrap_or(0);
-        let margin = header.cells.iter().take_while(|name| name.is_empty()).count();
-        let columns = (margin..header.cells.len()).filter(|&column| column != node_column);
-        let names: Vec<&String> = columns.clone().map(|column| &header.cells[column]).collect();
+        let margin = header.cells().take_while(|name| name.is_empty()).count();
+        let columns = (margin..header.cells().count()).filter(|&column| column != node_column);
+        let names: Vec<&str> = columns.clone().map(|column| header.cell(column)).collect();
         let mut seen = std::collections::HashSet::new();
         if let Some(name) =
             names.iter().find(|name| name.is_empty() || !seen.insert(name.to_lowercase()))
@@ -238,7 +259,7 @@ impl Reader<'_> {
                     (!is_inf(text)).then(|| self.numbers.read(text, &what, row.line)).transpose();
                 values.push(value.map_err(|cause| self.source.error_at(row.line, cause))?);
             }
-            self.graph.columns.push((name.clone(), values));
+            self.graph.columns.push((name.to_owned(), values));
         }
         Ok(())
     }

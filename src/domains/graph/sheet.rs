@@ -14,21 +14,29 @@ pub const MOST_MILLIONTHS: u64 = 4_000_000_000_000_000_000;
 /// A row with content. Its cells are trimmed, and the empty ones at its end are gone.
 pub struct Row {
     pub line: usize,
-    pub cells: Vec<String>,
+    /// In one allocation, as a graph may have millions of rows.
+    cells: Box<str>,
 }
 
+/// No text of a [`Source`] holds this.
+const BETWEEN_CELLS: char = '\r';
+
 impl Row {
+    pub fn cells(&self) -> impl Iterator<Item = &str> + Clone {
+        self.cells.split(BETWEEN_CELLS)
+    }
+
     pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", String::as_str)
+        self.cells().nth(column).unwrap_or_default()
     }
 
     /// The column that holds one of `words`, in any letter case.
     pub fn column_of(&self, words: &[&str]) -> Option<usize> {
-        self.cells.iter().position(|cell| words.iter().any(|word| cell.eq_ignore_ascii_case(word)))
+        self.cells().position(|cell| words.iter().any(|word| cell.eq_ignore_ascii_case(word)))
     }
 
     pub fn filled(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+        self.cells().filter(|cell| !cell.is_empty())
     }
 
     pub fn is_edge_header(&self) -> bool {
@@ -74,25 +82,29 @@ pub fn rows(source: &Source, delimiter: u8) -> impl Iterator<Item = Result<Row, 
             if record.iter().any(|cell| cell.contains('\n')) && raw.matches('"').count() % 2 == 1 {
                 return Some(Err(source.error_at(line, "a quote is never closed")));
             }
-            let mut cells: Vec<String> = record.iter().map(tidy).collect();
-            while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+            let mut joined = String::new();
+            for cell in &record {
+                joined += tidy(cell);
+                joined.push(BETWEEN_CELLS);
+            }
+            let cells = joined.trim_end_matches(BETWEEN_CELLS);
             // A spreadsheet puts quotes around a comment that holds a delimiter.
-            let is_quoted_comment = matches!(&cells[..], [only] if only.starts_with('#'));
+            let is_quoted_comment = cells.starts_with('#') && !cells.contains(BETWEEN_CELLS);
             if !(cells.is_empty()
                 || is_quoted_comment
                 || raw.trim_start_matches(' ').starts_with('#'))
             {
-                return Some(Ok(Row { line, cells }));
+                return Some(Ok(Row { line, cells: cells.into() }));
             }
         }
     })
 }
 
 /// CSV takes quotes after a space literally, but whoever typed them did not mean that.
-fn tidy(cell: &str) -> String {
+fn tidy(cell: &str) -> &str {
     let trimmed = cell.trim();
     let inside = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    inside.filter(|_| cell.starts_with(' ')).unwrap_or(trimmed).to_owned()
+    inside.filter(|_| cell.starts_with(' ')).unwrap_or(trimmed)
 }
 
 /// Reads the numbers of one file, and keeps track of how it spells them.

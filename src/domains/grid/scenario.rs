@@ -54,6 +54,7 @@ pub fn read(source: &Source, chosen_map: Option<&str>) -> Result<Levels, InputEr
     };
     let mut maps = Maps { source, common, by_name: HashMap::new() };
     let queries = lines.skip(usize::from(names == FIELDS));
+    queries.clone().enumerate().try_for_each(|(earlier, line)| line.admit_level(earlier))?;
     let levels: Levels = queries.map(|line| instance(&line, names, &mut maps)).collect();
     // One fault of the only map is not told once for each of thousands of queries.
     match maps.by_name.values().collect::<Vec<_>>()[..] {

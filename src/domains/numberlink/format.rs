@@ -64,7 +64,10 @@ pub fn read(source: &Source) -> Result<Vec<Result<Board, InputError>>, InputErro
     for line in source.lines().filter(|line| !line.text.trim_start().starts_with('#')) {
         match (header(line.text).filter(|_| is_collection), levels.last_mut()) {
             (Some(size), _) if size.map(parse_digits::<u64>) == [Some(0); 2] => break,
-            (Some(_), _) => levels.push((Some(line), Vec::new())),
+            (Some(_), _) => {
+                line.admit_level(levels.len())?;
+                levels.push((Some(line), Vec::new()));
+            }
             (None, Some((_, rows))) => rows.push(line),
             (None, None) if line.text.trim().is_empty() => {}
             (None, None) => levels.push((None, vec![line])),

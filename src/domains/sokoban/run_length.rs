@@ -2,6 +2,7 @@
 
 /// The longest expansion of one board or one answer.
 pub const MOST_CHARACTERS: usize = 10_000_000;
+const MOST_DEPTH: usize = 100;
 
 /// Appends `text` to `out` with its counts and bracketed groups expanded.
 pub fn expand(text: impl Iterator<Item = u8>, out: &mut Vec<u8>) -> Result<(), &'static str> {
@@ -21,6 +22,9 @@ pub fn expand(text: impl Iterator<Item = u8>, out: &mut Vec<u8>) -> Result<(), &
                 let (start, times) =
                     open_groups.pop().ok_or("a closing bracket has no opening one")?;
                 repeat_tail(out, start, times)?;
+            }
+            (b'(', _) if open_groups.len() == MOST_DEPTH => {
+                return Err("brackets may be nested 100 deep at most");
             }
             (b'(', times) => open_groups.push((out.len(), times.unwrap_or(1))),
             (_, times) => {

@@ -7,11 +7,11 @@ use crate::input::{InputError, Line, Source};
 
 const SYMBOLS: &[u8] = b"# -_.$b*B@p+P";
 const MOST_ROWS: usize = 100_000;
-/// Without it, a small file of many huge boards could fill the memory.
-const MOST_CHARACTERS_IN_FILE: usize = 20 * MOST_CHARACTERS;
+/// How many characters the expansion of all boards may add to a file.
+const MOST_GROWTH: usize = 2 * MOST_CHARACTERS;
 
 pub fn resembles(source: &Source) -> bool {
-    boards(source.lines().take(5000)).iter().any(|lines| {
+    boards(source.lines().take(5000)).any(|lines| {
         let has =
             |symbols: &str| lines.iter().any(|line| line.text.contains(|it| symbols.contains(it)));
         let rows: usize = lines.iter().map(|line| line.text.split('|').count()).sum();
@@ -22,37 +22,54 @@ pub fn resembles(source: &Source) -> bool {
 }
 
 pub fn read(source: &Source) -> Result<Vec<Result<Level, InputError>>, InputError> {
-    let (mut levels, mut characters) = (Vec::new(), 0);
-    for (lines, number) in boards(source.lines()).iter().zip(1..) {
-        let mut text = Vec::new();
-        levels.push(level(lines, &mut text).map_err(|(at, cause)| {
+    require_bounded(source)?;
+    let numbered = |(lines, number): (Vec<Line<'_>>, usize)| {
+        level(&lines).map_err(|(at, cause)| {
             let line = lines.iter().find(|line| line.number == at).unwrap_or(&lines[0]);
             line.error(format!("level {number}: {cause}"))
-        }));
-        characters += text.len();
-        if characters > MOST_CHARACTERS_IN_FILE {
-            return Err(lines[0].error("the boards expand to more than 200 million characters"));
-        }
-    }
+        })
+    };
+    let levels: Vec<_> = boards(source.lines()).zip(1..).map(numbered).collect();
     if levels.is_empty() {
         return Err(source.error_at_end("there is no level: no line is a row of a board"));
     }
     Ok(levels)
 }
 
-/// The lines of each board, without trailing whitespace.
-fn boards<'a>(lines: impl Iterator<Item = Line<'a>>) -> Vec<Vec<Line<'a>>> {
-    let (mut boards, mut board) = (Vec::new(), Vec::new());
-    for mut line in lines {
-        line.text = line.text.trim_end();
-        if is_board_line(line.text) || !board.is_empty() && is_row_without_wall(line.text) {
-            board.push(line);
-        } else if !board.is_empty() {
-            boards.push(std::mem::take(&mut board));
+/// Goes before any level is built, so that a small file of many huge boards is refused at once.
+fn require_bounded(source: &Source) -> Result<(), InputError> {
+    let (mut characters, mut text) = (0, Vec::new());
+    for (earlier, lines) in boards(source.lines()).enumerate() {
+        lines[0].admit_level(earlier)?;
+        text.clear();
+        // A fault in the encoding is told with its own level.
+        let _ = lines.iter().try_for_each(|line| run_length::expand(line.text.bytes(), &mut text));
+        characters += text.len();
+        if characters > source.text().len() + MOST_GROWTH {
+            let cause = "run-length encoding may add at most 20 million characters to a file";
+            return Err(lines[0].error(cause));
         }
     }
-    boards.extend((!board.is_empty()).then_some(board));
-    boards
+    Ok(())
+}
+
+/// The lines of each board, without trailing whitespace.
+fn boards<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Vec<Line<'a>>> {
+    let mut lines = lines.map(|mut line| {
+        line.text = line.text.trim_end();
+        line
+    });
+    std::iter::from_fn(move || {
+        let mut board = vec![lines.find(|line| is_board_line(line.text))?];
+        let is_row = |line: &Line<'_>| is_board_line(line.text) || is_row_without_wall(line.text);
+        let mut rows = lines.by_ref().take_while(is_row);
+        // One row too many is enough to refuse the board by.
+        board.extend(rows.by_ref().take(MOST_ROWS));
+        if board.len() > MOST_ROWS {
+            rows.for_each(drop);
+        }
+        Some(board)
+    })
 }
 
 fn is_encoding(byte: u8) -> bool {
@@ -75,15 +92,15 @@ fn is_row_without_wall(text: &str) -> bool {
         && text.bytes().all(|byte| is_symbol(byte) || is_encoding(byte))
 }
 
-/// Expands `lines` into `text`, and reads the level there.
-fn level(lines: &[Line<'_>], text: &mut Vec<u8>) -> Result<Level, Fault> {
-    let mut spans = Vec::new();
+fn level(lines: &[Line<'_>]) -> Result<Level, Fault> {
+    let (mut text, mut spans) = (Vec::new(), Vec::new());
     for line in lines {
         if line.text.contains('\t') {
             return Err((line.number, "a tab has no fixed width; use spaces or hyphens".into()));
         }
         let start = text.len();
-        run_length::expand(line.text.bytes(), text).map_err(|cause| (line.number, cause.into()))?;
+        run_length::expand(line.text.bytes(), &mut text)
+            .map_err(|cause| (line.number, cause.into()))?;
         spans.push((line.number, start..text.len()));
     }
     let rows = spans.into_iter().flat_map(|(line, span)| {

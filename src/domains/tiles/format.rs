@@ -51,6 +51,7 @@ pub fn read(source: &Source, goal_option: Option<&str>) -> Result<Vec<Level>, In
     };
     let (mut levels, mut ids) = (Vec::new(), HashMap::new());
     while let Some(line) = lines.next() {
+        line.admit_level(levels.len())?;
         let mut tiles = numbers(line.text);
         // After a fault in a board of several lines, there is no telling where the next one starts.
         if let side @ (3 | 4) = tokens(line.text).count() {
