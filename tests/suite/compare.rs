@@ -143,3 +143,11 @@ fn another_machine_gets_a_warning() {
     );
     lab.run("compare old new").exits(0).says("warning: the machines differ");
 }
+
+#[test]
+fn spaces_after_the_commas_of_runs_csv_rename_no_run() {
+    let rows = ["graph,a,bfs,,1,solved,5,9,1"];
+    let lab = lab(&rows, &rows);
+    lab.write("new/runs.csv", lab.text("new/runs.csv").replace(',', ", "));
+    lab.run("compare old new").exits(0).says("Paired 1 run:");
+}

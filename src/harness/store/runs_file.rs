@@ -42,7 +42,10 @@ pub fn read(path: &Path) -> Result<RunsFile, InputError> {
         .copied()
         .max_by_key(|&it| header_line.matches(char::from(it)).count())
         .unwrap_or(b',');
+    // Names may start with a space, so cells are trimmed only in a file that pads all of them.
+    let is_padded = header_line.contains(&format!("{} ", char::from(delimiter)));
     let mut reader = csv::ReaderBuilder::new()
+        .trim(if is_padded { csv::Trim::All } else { csv::Trim::None })
         .delimiter(delimiter)
         .flexible(true)
         .from_reader(&text.as_bytes()[start..]);
