@@ -1,10 +1,11 @@
-//! The private readers, for the fuzzer in `fuzz/`. No other build has this module.
+//! The private readers, for the fuzzer in `fuzz/`. Test builds have this module too, to keep it compiling.
 
 use std::path::Path;
 
 use crate::harness::experiment::{Experiment, Selection, Settings};
-use crate::harness::store::Results;
-use crate::report::{self, Document};
+use crate::harness::shards;
+use crate::harness::store::{InstanceFacts, REPORT, Results};
+use crate::report::Document;
 
 /// Reads an experiment file, and starts nothing that it names.
 pub fn experiment(file: &Path) {
@@ -12,11 +13,13 @@ pub fn experiment(file: &Path) {
     let _ = Experiment::new(&crate::domains::registry(), &[file.into()], flags, settings);
 }
 
-/// Reads a results folder and its `REPORT.md`, and builds the report in memory.
+/// Reads every file of a results folder.
 pub fn results(folder: &Path) {
-    let text = std::fs::read_to_string(folder.join("REPORT.md")).unwrap_or_default();
-    if let (Ok(document), Ok(results)) = (Document::parse("", &text), Results::read(folder)) {
-        let _ = report::build(&results, &document, "");
+    let _ = Document::parse("", &std::fs::read_to_string(folder.join(REPORT)).unwrap_or_default());
+    if let Ok(results) = Results::read(folder) {
+        let _ = shards::read(folder, &results.meta).map(|it| shards::missing(&it, &results));
+        let _ = InstanceFacts::read_all(folder, &results.meta);
+        let _ = results.faults();
     }
 }
 

@@ -42,7 +42,7 @@ pub mod cli;
 mod decimal;
 #[cfg(feature = "cli")]
 pub mod domains;
-#[cfg(all(feature = "cli", fuzzing))]
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
 pub mod fuzzing;
 #[cfg(feature = "cli")]
 mod harness;

@@ -13,7 +13,16 @@ use searchlab::fuzzing;
 #[global_allocator]
 static ALLOCATOR: searchlab::meter::CountingAllocator = searchlab::meter::CountingAllocator;
 
-const STORED: [&str; 5] = ["runs.csv", "meta.json", "audit.json", "traces.jsonl", "REPORT.md"];
+const STORED: [&str; 8] = [
+    "runs.csv",
+    "meta.json",
+    "audit.json",
+    "audit-log.jsonl",
+    "traces.jsonl",
+    "instances.jsonl",
+    "shards.json",
+    "REPORT.md",
+];
 const CALL: &str = "<methodCall><methodName>play</methodName><params><param><value><struct><member>\
     <name>m</name><value><array><data><value><array><data><value><int>1</int></value><value>\
     <int>-1</int></value></data></array></value></data></array></value></member></struct></value>\

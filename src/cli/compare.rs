@@ -90,7 +90,7 @@ fn text(found: &Changes) -> String {
     text += &list("Regressions", &regressions, |change| describe(change));
     text += &format!("\nPaired {}", counted(found.paired, "run"));
     if found.unfinished > 0 {
-        text += &format!(", of which {} did not finish on both sides", found.unfinished);
+        text += &format!(" ({} in no ratio, as one side or both did not finish)", found.unfinished);
     }
     match regressions.len() {
         0 => text + ": no regression.\n",

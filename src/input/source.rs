@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::InputError;
@@ -89,13 +89,9 @@ impl Source {
     }
 
     fn read(name: &str, reader: impl Read, expected_bytes: usize) -> Result<Self, InputError> {
-        let mut bytes = Vec::with_capacity(expected_bytes);
-        if let Err(error) = reader.take(LARGEST_FILE_BYTES + 1).read_to_end(&mut bytes) {
-            return Err(InputError::in_file(name, format!("cannot read it: {error}")));
-        }
-        if bytes.len() as u64 > LARGEST_FILE_BYTES {
-            return Err(InputError::in_file(name, TOO_LARGE));
-        }
+        let mut bytes = read_at_most(reader, expected_bytes, LARGEST_FILE_BYTES)
+            .map_err(|error| InputError::in_file(name, format!("cannot read it: {error}")))?
+            .ok_or_else(|| InputError::in_file(name, TOO_LARGE))?;
         if bytes.starts_with(&GZIP_MAGIC) {
             bytes = gunzip(&bytes).map_err(|cause| InputError::in_file(name, cause))?;
         }
@@ -164,14 +160,25 @@ impl Source {
 fn gunzip(packed: &[u8]) -> Result<Vec<u8>, String> {
     let most =
         (packed.len() as u64 * MOST_EXPANSION).clamp(ALWAYS_UNPACKED_BYTES, LARGEST_FILE_BYTES);
+    let too_large =
+        || format!("it unpacks to more than the limit of {} MiB; unpack it first", most >> 20);
+    read_at_most(flate2::bufread::MultiGzDecoder::new(packed), 0, most)
+        .map_err(|error| format!("its gzip data is broken: {error}"))?
+        .ok_or_else(too_large)
+}
+
+/// `None` if there are more than `most` bytes. Unlike `read_to_end`, it never takes room for twice as many.
+fn read_at_most(mut reader: impl Read, expected: usize, most: u64) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
-    match flate2::bufread::MultiGzDecoder::new(packed).take(most + 1).read_to_end(&mut bytes) {
-        Err(error) => Err(format!("its gzip data is broken: {error}")),
-        Ok(size) if size as u64 > most => {
-            Err(format!("it unpacks to more than the limit of {} MiB; unpack it first", most >> 20))
+    while bytes.len() as u64 <= most {
+        let wanted = bytes.len().max(expected + 1).max(1 << 12);
+        let step = wanted.min(most as usize + 1 - bytes.len());
+        bytes.try_reserve_exact(step)?;
+        if reader.by_ref().take(step as u64).read_to_end(&mut bytes)? < step {
+            return Ok(Some(bytes));
         }
-        Ok(_) => Ok(bytes),
     }
+    Ok(None)
 }
 
 impl Line<'_> {
@@ -184,5 +191,16 @@ impl Line<'_> {
     /// A fault on this line.
     pub fn error(&self, cause: impl Display) -> InputError {
         InputError::in_file(self.file, cause).at_line(self.number, self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_on_a_stream_is_exact() {
+        let read = |length| read_at_most(io::repeat(7).take(length), 0, 20_000).unwrap();
+        assert_eq!((read(20_000), read(20_001)), (Some(vec![7; 20_000]), None));
     }
 }

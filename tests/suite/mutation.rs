@@ -85,8 +85,9 @@ fn the_experiment_file_survives() {
 
 #[test]
 fn stored_results_survive() {
-    for file in ["runs.csv", "meta.json", "audit.json", "traces.jsonl", "REPORT.md"] {
-        assert_survives(file, "report in", 40);
+    let json = ["meta.json", "audit.json", "audit-log.jsonl", "traces.jsonl", "instances.jsonl"];
+    for file in json.into_iter().chain(["runs.csv", "REPORT.md"]) {
+        assert_survives(file, "report in", 30);
     }
     assert_survives("runs.csv", "compare in in", 80);
     assert_survives("shards.json", "merge in --out out", 30);
