@@ -1,4 +1,6 @@
 //! What the harness itself costs: the real binary on runs that take next to no time, report included.
+//!
+//! `cargo bench --bench overhead -- --full` makes 10,000 isolated runs in place of 2,000.
 
 mod common;
 
@@ -32,7 +34,8 @@ fn main() {
     let trivial = ["1 0 2 3 4 5 6 7 8", "3 1 2 0 4 5 6 7 8", "1 2 0 3 4 5 6 7 8"];
     println!("Overhead of `run`, report included (targets: 0.2 ms, and 5 ms with --isolate)");
     println!("   runs  flags       CPU/run    wall     peak  bytes/run  REPORT.md  charts, tables");
-    for (runs, flags) in [(10_000, ""), (100_000, ""), (10_000, "--isolate")] {
+    let isolated = if words.iter().any(|word| word == "--full") { 10_000 } else { 2000 };
+    for (runs, flags) in [(10_000, ""), (100_000, ""), (isolated, "--isolate")] {
         let folder = experiment(&trivial, runs);
         let used = run(folder.path(), runs, flags);
         let size = |name: &str| bytes_under(&folder.path().join("out").join(name)) >> 10;
@@ -47,7 +50,7 @@ fn main() {
         );
     }
 
-    const RUNS: usize = 2000;
+    const RUNS: usize = 5000;
     let folder = experiment(&["7 2 4 5 0 6 8 3 1", "3 1 2 6 8 4 0 7 5", "1 4 2 6 5 8 7 3 0"], RUNS);
     let [one, two] = ["--jobs 1", "--jobs 2"]
         .map(|flags| run(folder.path(), RUNS, &format!("{flags} --node-limit 20000")).wall_seconds);

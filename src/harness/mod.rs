@@ -10,6 +10,7 @@ pub mod experiment;
 mod experiment_file;
 pub mod faults;
 pub mod isolate;
+mod keys;
 pub mod load;
 pub mod merge;
 pub mod plan;

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Stdio;
 
 use crate::endgame::BRIEF;
-use crate::support::{Lab, repeatable, wait_until};
+use crate::support::{Lab, own, repeatable, wait_until};
 
 fn finished() -> Lab {
     let lab = Lab::new();
@@ -188,4 +188,30 @@ fn a_sample_does_not_replace_an_exhaustive_verdict() {
     }
     let row = &lab.rows("kept/audit.csv")[0];
     assert_eq!([&row["exhaustive"], &row["violations"]], ["true", "7"]);
+}
+
+/// `tests/data/format-1` stands for the files that users already have, so it is never made anew.
+#[test]
+fn an_experiment_file_and_a_results_folder_of_format_1_open_whole() {
+    let (lab, fixture) = (Lab::new(), own("tests/data/format-1"));
+    let everything = format!("{}/**/*", glob::Pattern::escape(&fixture));
+    for file in glob::glob(&everything).unwrap().map(Result::unwrap).filter(|it| it.is_file()) {
+        lab.write(file.strip_prefix(&fixture).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+    }
+    let stored = ["runs.csv", "audit.csv", "gradebook.csv"].map(|name| format!("stored/{name}"));
+    let before = stored.clone().map(|name| lab.text(&name));
+    fs::remove_file(lab.path("stored/gradebook.csv")).unwrap();
+    lab.run("report stored").exits(0);
+    assert_eq!(stored.map(|name| lab.text(&name)), before);
+    let report = lab.text("stored/REPORT.md");
+    for part in ["false_no_solution", "broken.txt", "tabu", "inadmissible"] {
+        assert!(report.contains(part), "no {part} in {report}");
+    }
+    // A merge reads every record, and writes it out again.
+    lab.run("merge stored --out again").exits(1).says("Merged 8 runs and 1 audit");
+    let files = ["runs.csv", "traces.jsonl", "audit.json"];
+    let texts = |folder: &str| files.map(|name| lab.text(&format!("{folder}/{name}")));
+    assert_eq!(texts("again"), texts("stored"));
+    lab.run("compare stored again").exits(0);
+    lab.run("run . --dry-run").exits(2).says("broken.txt").says("7 runs and 1 audit");
 }
