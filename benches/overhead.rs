@@ -50,7 +50,7 @@ fn main() {
         );
     }
 
-    const RUNS: usize = 5000;
+    const RUNS: usize = 10_000;
     let folder = experiment(&["7 2 4 5 0 6 8 3 1", "3 1 2 6 8 4 0 7 5", "1 4 2 6 5 8 7 3 0"], RUNS);
     let [one, two] = ["--jobs 1", "--jobs 2"]
         .map(|flags| run(folder.path(), RUNS, &format!("{flags} --node-limit 20000")).wall_seconds);

@@ -14,10 +14,10 @@ pub struct InstanceKey {
 impl InstanceKey {
     /// The file, and the level if the name has one.
     pub fn file_and_level(&self) -> (&str, Option<u64>) {
-        let split = self
-            .instance
-            .rsplit_once('#')
-            .and_then(|(file, level)| Some((file, Some(parse_digits(level)?))));
+        // Sorting calls this often, and a search for `#` would go through every name that has none.
+        let stem = self.instance.trim_end_matches(|symbol: char| symbol.is_ascii_digit());
+        let level = parse_digits(&self.instance[stem.len()..]);
+        let split = stem.strip_suffix('#').zip(level).map(|(file, level)| (file, Some(level)));
         split.unwrap_or((&self.instance, None))
     }
 

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::File;
 use std::io::Write;
 
+use rayon::prelude::*;
+
 use super::files::{cannot, replace_file};
 use super::staleness::{self, Staleness};
 use super::{
@@ -125,7 +127,7 @@ impl Journal {
     }
 
     fn rewrite_runs(&mut self) -> Result<(), String> {
-        self.records.sort_by(|a, b| a.key.cmp(&b.key));
+        self.records.par_sort_by(|a, b| a.key.cmp(&b.key));
         let traces = traces_file::to_bytes(&self.records);
         if !traces.is_empty() || self.folder.meta.files.contains(TRACES) {
             self.folder.write(&[(TRACES.into(), traces)])?;

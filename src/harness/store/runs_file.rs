@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use crate::harness::cells::to_csv;
 use crate::harness::record::{COLUMNS, Record};
 use crate::input::{InputError, Source};
 
-pub fn to_bytes<'a>(records: impl IntoIterator<Item = &'a Record>) -> Vec<u8> {
-    let mut bytes = to_csv([COLUMNS]);
-    bytes.extend(to_csv(records.into_iter().map(Record::cells)));
-    bytes
+pub fn to_bytes(records: &[Record]) -> Vec<u8> {
+    let mut parts = vec![to_csv([COLUMNS])];
+    parts.par_extend(records.par_chunks(512).map(|part| to_csv(part.iter().map(Record::cells))));
+    parts.concat()
 }
 
 /// The rows of a file, and what a rewrite would lose.
