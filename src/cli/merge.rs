@@ -10,7 +10,7 @@ use super::publish;
 use crate::harness::merge::{self, Merger};
 use crate::harness::record::RunKey;
 use crate::harness::shards::some_of;
-use crate::harness::store::{self, Location};
+use crate::harness::store::{self, InstanceFacts, Location};
 use crate::meter::units::counted;
 use crate::report;
 
@@ -43,7 +43,9 @@ impl Merge {
         }
         let mut merger = Merger::of(&self.folders[0], &self.folders[1..])?;
         let is_fresh = self.fresh || merger.keep_rest_of(&self.out)?;
-        let mut outputs: Vec<String> = merger.domains().flat_map(report::files_of).collect();
+        let sources = self.folders.iter().chain((!self.fresh).then_some(&self.out));
+        let instances = InstanceFacts::of_folders(sources.map(PathBuf::as_path))?;
+        let mut outputs = report::files_of(merger.domains(), &[]);
         outputs.extend(merge::outputs().map(String::from));
         let (location, configuration) = (Location::new(Some(&self.out)), merger.configuration());
         let mut folder = publish::open_for(location, configuration.clone(), &outputs, is_fresh)?;
@@ -61,6 +63,7 @@ impl Merge {
                 .push(format!("fault: doubled with other results: {}", named(&merger.conflicting)));
         }
         let (results, missing) = merger.store(&mut folder)?;
+        InstanceFacts::write_all(&mut folder, instances)?;
         publish::write_report(&mut folder, &results)?;
         problems.extend(missing.iter().map(|part| format!("missing: {part}")));
         problems.extend(results.faults().iter().map(|fault| format!("fault: {fault}")));

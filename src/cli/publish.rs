@@ -2,11 +2,48 @@
 
 use std::fs;
 
+use clap::{Args, ValueEnum};
+
 use super::console;
 use crate::harness::plan::Plan;
 use crate::harness::solvers::gradebook;
-use crate::harness::store::{self, Configuration, Folder, Location, Results};
-use crate::report::{self, Document};
+use crate::harness::store::{
+    self, Configuration, Folder, InstanceFacts, Location, Results, Standing,
+};
+use crate::report::{self, Document, Export, Sources};
+
+/// A larger picture of the user's is linked from `report.html`, and not copied into it.
+const LARGEST_PICTURE_BYTES: u64 = 20 << 20;
+
+#[derive(Args)]
+pub struct ExportFlag {
+    /// Also write tables to latex/ or charts to png/; later reports keep them up to date
+    #[arg(long, value_name = "FORMATS", value_delimiter = ',', ignore_case = true)]
+    export: Vec<ExportFormat>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ExportFormat {
+    Latex,
+    Png,
+}
+
+impl ExportFlag {
+    pub fn exports(&self) -> Vec<Export> {
+        let export = |format: &ExportFormat| match format {
+            ExportFormat::Latex => Export::Latex,
+            ExportFormat::Png => Export::Png,
+        };
+        self.export.iter().map(export).collect()
+    }
+}
+
+/// Every file that the report of `plan` may have.
+pub fn report_files(plan: &Plan, exports: &[Export]) -> Vec<String> {
+    let mut domains: Vec<&str> = plan.targets.keys().map(|key| key.domain.as_str()).collect();
+    domains.dedup();
+    report::files_of(domains.into_iter(), exports)
+}
 
 /// Opens the folder, unless a file that `plan` leads to would replace one of the user's.
 pub fn open(
@@ -15,9 +52,7 @@ pub fn open(
     plan: &Plan,
     is_fresh: bool,
 ) -> Result<Folder, String> {
-    let mut domains: Vec<&str> = plan.targets.keys().map(|key| key.domain.as_str()).collect();
-    domains.dedup();
-    let mut outputs: Vec<String> = domains.into_iter().flat_map(report::files_of).collect();
+    let mut outputs = report_files(plan, &[]);
     if !plan.jobs.is_empty() || !plan.invalid.is_empty() {
         outputs.extend([store::RUNS.into(), store::TRACES.into()]);
     }
@@ -49,11 +84,39 @@ pub fn require_free(location: &Location, outputs: &[String]) -> Result<(), Strin
     store::require_ours(&location.folder, meta.as_ref(), outputs.iter().map(String::as_str))
 }
 
-/// Writes the charts, the tables, the gradebook and the generated parts of `REPORT.md`.
+/// Writes the charts, the tables, the gradebook, `report.html` and the generated parts of `REPORT.md`.
 pub fn write_report(folder: &mut Folder, results: &Results) -> Result<(), String> {
+    export_report(folder, results, &[])
+}
+
+/// The same, with `exports`. Earlier exports are always written anew, so that none goes stale.
+pub fn export_report(
+    folder: &mut Folder,
+    results: &Results,
+    exports: &[Export],
+) -> Result<(), String> {
+    let is_there = |export: &Export| {
+        let mut own = folder.meta.files.iter().filter(|name| name.starts_with(export.folder()));
+        own.any(|name| folder.path().join(name).exists())
+    };
+    let exports: Vec<Export> =
+        Export::ALL.into_iter().filter(|it| exports.contains(it) || is_there(it)).collect();
+    let document_path = folder.location.report();
+    let sources = Sources {
+        results,
+        instances: InstanceFacts::read_all(folder.path(), &folder.meta)?,
+        standings: Standing::read_all(folder.path())?,
+        link_prefix: &folder.location.link_prefix(),
+        read_picture: &|name| {
+            let path = document_path.parent()?.join(name);
+            let is_small =
+                |file: fs::Metadata| file.is_file() && file.len() <= LARGEST_PICTURE_BYTES;
+            path.metadata().is_ok_and(is_small).then(|| fs::read(path).ok())?
+        },
+    };
     // Read again, as its owner may have written in it while the experiment ran.
     let document = read_document(&folder.location)?;
-    let report = report::build(results, &document, &folder.location.link_prefix())?;
+    let report = report::build(&sources, document, &exports)?;
     folder.write(&report.files)?;
     match gradebook::of(results) {
         Some(table) => folder.write(&[(store::GRADEBOOK.into(), table)])?,
@@ -62,7 +125,7 @@ pub fn write_report(folder: &mut Folder, results: &Results) -> Result<(), String
     folder.remove(|file| {
         report::is_derived(file) && !report.files.iter().any(|(name, _)| name == file)
     })?;
-    store::replace_file(&folder.location.report(), report.markdown.as_bytes())
+    store::replace_file(&document_path, report.markdown.as_bytes())
 }
 
 fn read_document(location: &Location) -> Result<Document, String> {

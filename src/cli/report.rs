@@ -5,24 +5,32 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console::{Exit, Failure, Output};
-use super::publish;
+use super::publish::{self, ExportFlag};
 use crate::harness::store::{Folder, Results};
+use crate::report::HTML;
 
 /// Rebuild the tables, charts and report of a results folder, keeping your prose
 #[derive(Args)]
-#[command(after_help = "Example:\n  searchlab report my-results")]
+#[command(after_help = "Example:\n  searchlab report my-results --export latex,png")]
 pub struct Report {
     /// The results folder
     #[arg(default_value = "results")]
     dir: PathBuf,
+    #[command(flatten)]
+    export: ExportFlag,
 }
 
 impl Report {
     pub fn execute(self) -> Result<Exit, Failure> {
         let results = Results::read(&self.dir)?;
         let mut folder = Folder::reopen(&self.dir, results.meta.clone())?;
-        publish::write_report(&mut folder, &results)?;
-        Output::standard().write(&format!("Wrote {}.\n", folder.location.report().display()))?;
+        publish::export_report(&mut folder, &results, &self.export.exports())?;
+        let (markdown, html) = (folder.location.report(), folder.path().join(HTML));
+        Output::standard().write(&format!(
+            "Wrote {} and {}.\n",
+            markdown.display(),
+            html.display()
+        ))?;
         Ok(Exit::Definite)
     }
 }

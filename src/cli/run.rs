@@ -77,6 +77,8 @@ pub struct Run {
     #[arg(long)]
     pub(super) dry_run: bool,
     #[command(flatten)]
+    export: publish::ExportFlag,
+    #[command(flatten)]
     instances: InstanceFlags,
     #[command(flatten)]
     limits: LimitFlags,
@@ -106,6 +108,11 @@ impl Run {
         }
 
         let planned = Planned::of(&plan);
+        let exports = self.export.exports();
+        publish::require_free(
+            &Location::new(self.out.as_deref()),
+            &publish::report_files(&plan, &exports),
+        )?;
         let mut folder = publish::open(
             Location::new(self.out.as_deref()),
             Configuration::current(&limits),
@@ -124,7 +131,7 @@ impl Run {
         let runner = Runner { registry, limits, isolates: experiment.settings.isolate };
         let (mut folder, results) = work(plan, journal, &runner, seed, workers)?.finish()?;
         examples.store(&mut folder, &results)?;
-        publish::write_report(&mut folder, &results)?;
+        publish::export_report(&mut folder, &results, &exports)?;
 
         let faults = planned.faults(&results);
         faults.iter().take(MOST_FAULTS).for_each(|fault| console::tell(format!("fault: {fault}")));

@@ -39,6 +39,7 @@ const BYTES_PER_INPUT_BYTE: u64 = 16;
 #[command(
     after_help = "Example:\n  searchlab slurm instances --shards 20 --partition short --out big --submit",
     mut_arg("shard", |it| it.hide(true)),
+    mut_arg("export", |it| it.hide(true)),
     mut_arg("out", |it| it.help("The folder for the scripts, the shards and the merged results [default: slurm-results]")),
     mut_arg("jobs", |it| it.help("Runs at a time in each shard, and the processors that it asks for [default: 1]")),
 )]

@@ -238,8 +238,15 @@ impl Merger {
 }
 
 /// The files that a merge may write, beside those of the report.
-pub fn outputs() -> [&'static str; 5] {
-    [store::RUNS, store::TRACES, store::AUDIT_CSV, store::AUDIT_JSON, shards::FILE_NAME]
+pub fn outputs() -> [&'static str; 6] {
+    [
+        store::RUNS,
+        store::TRACES,
+        store::INSTANCES,
+        store::AUDIT_CSV,
+        store::AUDIT_JSON,
+        shards::FILE_NAME,
+    ]
 }
 
 fn hashes(results: &Results) -> impl Iterator<Item = (&InstanceKey, &str)> {

@@ -1,79 +1,39 @@
 //! One domain's runs, arranged by configuration and instance.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::contender::{Cell, Contender, family};
 use super::measure::Measure;
-use super::statistics::median;
+use super::statistics::{effective_branching_factor, geometric_mean, median};
 use crate::Decimal;
 use crate::catalog::Status;
 use crate::harness::record::{InstanceKey, Record};
-use crate::harness::store::Results;
+use crate::harness::store::{Meta, Results};
 
-/// All the seeds and repeats of one configuration on one instance.
-#[derive(Default)]
-pub struct Cell<'a>(Vec<&'a Record>);
-
-impl Cell<'_> {
-    /// One run for each seed. Repeats of a seed are no further samples.
-    pub fn seeds(&self) -> impl Iterator<Item = &Record> {
-        self.0.chunk_by(|a, b| a.key.seed == b.key.seed).map(|repeats| repeats[0])
-    }
-
-    /// The worst status, so that an instance counts as solved only if every run solved it.
-    pub fn status(&self) -> Status {
-        self.0.iter().map(|record| record.status).max().unwrap_or(Status::Error)
-    }
-
-    pub fn median(&self, measure: Measure) -> Option<f64> {
-        median(self.0.iter().filter_map(|record| measure.of(record)).collect())
-    }
-}
-
-/// A strategy with one heuristic, or none.
-pub struct Contender<'a> {
-    pub strategy: &'a str,
-    pub heuristic: &'a str,
-    pub is_specimen: bool,
-    /// Where answers have no cost, the task is to decide, and a proof that there is none does that.
-    is_deciding: bool,
-    /// By position in [`Comparison::instances`].
-    pub cells: BTreeMap<usize, Cell<'a>>,
-}
-
-impl Contender<'_> {
-    pub fn succeeds_with(&self, status: Status) -> bool {
-        status == Status::Solved || (self.is_deciding && status == Status::Unsolvable)
-    }
-
-    pub fn solved(&self) -> impl Iterator<Item = (usize, &Cell<'_>)> {
-        self.cells
-            .iter()
-            .filter(|(_, cell)| self.succeeds_with(cell.status()))
-            .map(|(&instance, cell)| (instance, cell))
-    }
-
-    /// The heuristic, with a dagger if it is a specimen.
-    pub fn marked_heuristic(&self) -> String {
-        format!("{}{}", self.heuristic, if self.is_specimen { " †" } else { "" })
-    }
-
-    pub fn label(&self) -> String {
-        if self.heuristic.is_empty() {
-            self.strategy.into()
-        } else {
-            format!("{}, {}", self.strategy, self.marked_heuristic())
-        }
-    }
+/// What all the runs on one instance show.
+pub struct Subject<'a> {
+    pub key: &'a InstanceKey,
+    pub hash: &'a str,
+    pub best_cost: Option<f64>,
+    pub fewest_steps: Option<u64>,
+    /// Whether it is known to have no solution, in a domain whose task is to find the best.
+    pub is_hopeless: bool,
 }
 
 pub struct Comparison<'a> {
     pub domain: &'a str,
+    pub summary: &'a str,
     pub cost_unit: &'a str,
     pub less_is_better: bool,
+    /// Whether some costs are estimates, which may be neither averaged nor ranked.
+    pub has_estimates: bool,
+    /// Whether the runs are local searches, which are judged by the value that they reach.
+    pub is_local: bool,
+    /// What paired tests and profiles compare.
+    pub effort: Measure,
     pub runs: Vec<&'a Record>,
-    pub instances: Vec<&'a InstanceKey>,
-    /// The best cost that any run found on each instance.
-    pub best_costs: Vec<Option<f64>>,
+    pub instances: Vec<Subject<'a>>,
     pub contenders: Vec<Contender<'a>>,
     /// The instances that means are taken over.
     pub common: BTreeSet<usize>,
@@ -85,70 +45,69 @@ impl<'a> Comparison<'a> {
             results.records.iter().filter(|record| record.status != Status::InvalidInput).collect();
         valid
             .chunk_by(|a, b| a.key.subject.domain == b.key.subject.domain)
-            .map(|runs| Self::new(results, runs))
+            .map(|runs| Self::new(&results.meta, runs))
             .collect()
     }
 
-    fn new(results: &'a Results, runs: &[&'a Record]) -> Self {
+    fn new(meta: &'a Meta, runs: &[&'a Record]) -> Self {
         let domain = runs[0].key.subject.domain.as_str();
-        let facts = results.meta.domains.get(domain);
-        let less_is_better = results.meta.less_is_better(domain);
-        let (mut instances, mut best_costs) = (Vec::new(), Vec::new());
+        let facts = meta.domains.get(domain);
+        let cost_unit = facts.map_or("cost", |facts| &facts.cost_unit);
+        let (less_is_better, is_deciding) = (meta.less_is_better(domain), cost_unit.is_empty());
+        let mut instances = Vec::new();
         let mut cells: BTreeMap<(&str, &str), BTreeMap<usize, Cell>> = BTreeMap::new();
         for (position, runs) in runs.chunk_by(|a, b| a.key.subject == b.key.subject).enumerate() {
-            instances.push(&runs[0].key.subject);
-            let costs = runs.iter().filter_map(|run| run.confirmed_cost());
-            best_costs
-                .push(if less_is_better { costs.min() } else { costs.max() }.map(Decimal::to_f64));
+            instances.push(Subject::of(runs, less_is_better, is_deciding));
             for &run in runs {
-                cells
-                    .entry((&run.key.strategy, &run.key.heuristic))
-                    .or_default()
-                    .entry(position)
-                    .or_default()
-                    .0
-                    .push(run);
+                let own = cells.entry((&run.key.strategy, &run.key.heuristic)).or_default();
+                own.entry(position).or_default().0.push(run);
             }
         }
-        let cost_unit = facts.map_or("cost", |facts| &facts.cost_unit);
         let contender = |((strategy, heuristic), cells)| Contender {
             strategy,
             heuristic,
-            is_specimen: results.meta.is_specimen(domain, heuristic),
-            is_deciding: cost_unit.is_empty(),
+            is_specimen: meta.is_specimen(domain, heuristic),
+            theory: facts.and_then(|facts| facts.theory.get(family(strategy))),
+            is_deciding,
             cells,
         };
         let mut contenders: Vec<Contender> = cells.into_iter().map(contender).collect();
         // The domain's own order, then parameters by value, with specimens after honest heuristics.
         contenders.sort_by_cached_key(|it| {
-            let mut parts = it.strategy.split([':', '=']);
-            let name = parts.next().unwrap_or_default();
-            let values: Vec<Decimal> = parts.filter_map(|part| part.parse().ok()).collect();
+            let values: Vec<Decimal> =
+                it.strategy.split([':', '=']).filter_map(|part| part.parse().ok()).collect();
             let rank = |names: &[String], name| {
                 names.iter().position(|other| other == name).unwrap_or(usize::MAX)
             };
-            let ranks = facts.map(|facts| {
-                (rank(&facts.strategies, name), rank(&facts.heuristics, it.heuristic))
-            });
-            (
-                ranks.map(|it| it.0),
-                name,
-                values,
-                it.is_specimen,
-                it.heuristic == "zero",
-                ranks.map(|it| it.1),
-            )
+            let strategy = facts.map(|facts| rank(&facts.strategies, family(it.strategy)));
+            let heuristic = facts.map(|facts| rank(&facts.heuristics, it.heuristic));
+            let strategy = (strategy, family(it.strategy), values, it.strategy);
+            (strategy, it.is_specimen, it.is_foil(), heuristic)
         });
-        let common = common_instances(&contenders, &best_costs);
+        let solved =
+            contenders.iter().map(|it| it.solved().map(|(instance, _)| instance).collect());
+        let is_local = runs.iter().any(|run| !run.trace.is_empty());
+        let is_uncounted = |run: &&Record| run.status == Status::Solved && run.expanded.is_none();
         Self {
             domain,
+            summary: facts.map_or("", |facts| &facts.summary),
             cost_unit,
             less_is_better,
+            has_estimates: contenders
+                .iter()
+                .flat_map(|it| it.cells.values())
+                .any(Cell::is_estimate),
+            is_local,
+            effort: match is_local {
+                true => Measure::Cost,
+                // Decisions and flips are no common unit, and outside solvers may count nothing.
+                false if is_deciding || runs.iter().any(is_uncounted) => Measure::Time,
+                false => Measure::Expanded,
+            },
             runs: runs.to_vec(),
             instances,
-            best_costs,
+            common: shared_by_most(solved.collect()),
             contenders,
-            common,
         }
     }
 
@@ -156,9 +115,15 @@ impl<'a> Comparison<'a> {
         !self.cost_unit.is_empty()
     }
 
-    /// The measures that apply to the domain.
+    /// Whether `steps` is the length of a plan or the depth of a search.
+    pub fn has_depths(&self) -> bool {
+        self.has_costs() && !self.is_local
+    }
+
+    /// The measures on which configurations can be compared.
     pub fn measures(&self) -> impl Iterator<Item = Measure> {
-        Measure::ALL.into_iter().filter(|&measure| measure != Measure::Cost || self.has_costs())
+        let are_costs_firm = self.has_costs() && !self.has_estimates;
+        Measure::ALL.into_iter().filter(move |&measure| measure != Measure::Cost || are_costs_firm)
     }
 
     /// The name of a measure. What should be high is a value, not a cost.
@@ -168,28 +133,101 @@ impl<'a> Comparison<'a> {
 
     /// The aggregate over the common instances, if `contender` solved them all.
     pub fn aggregate(&self, contender: &Contender, measure: Measure) -> Option<f64> {
-        let value = |instance| {
-            contender
-                .cells
-                .get(instance)
-                .filter(|cell| contender.succeeds_with(cell.status()))?
-                .median(measure)
+        let values = self.common.iter().map(|&instance| contender.result(instance, measure));
+        measure.aggregate(&values.collect::<Option<Vec<_>>>()?)
+    }
+
+    /// The geometric mean of b* over the common instances that take a step.
+    pub fn branching_factor(&self, contender: &Contender) -> Option<f64> {
+        let mut factors = Vec::new();
+        for instance in &self.common {
+            let cell = contender.cells.get(instance).filter(|it| it.status() == Status::Solved)?;
+            let factor =
+                |run: &Record| effective_branching_factor(run.generated? as f64, run.steps?);
+            factors.extend(median(cell.seeds().filter_map(factor).collect()));
+        }
+        geometric_mean(&factors, 0.0)
+    }
+
+    /// On how many instances no run found a better cost than `contender` did.
+    pub fn count_at_best(&self, contender: &Contender) -> usize {
+        let is_best = |(instance, cell): &(usize, &Cell)| {
+            cell.median(Measure::Cost) == self.instances[*instance].best_cost
         };
-        measure.aggregate(&self.common.iter().map(value).collect::<Option<Vec<_>>>()?)
+        contender.solved().filter(is_best).count()
+    }
+
+    /// What the others are measured against.
+    pub fn baseline(&self) -> &Contender<'a> {
+        let named = self.contenders.iter().find(|it| it.theory.is_some_and(|it| it.is_baseline));
+        named.unwrap_or(&self.contenders[0])
+    }
+
+    /// The baseline's strongest opponent: the one most often at the best cost, as like is to be
+    /// compared with like.
+    pub fn rival(&self) -> Option<&Contender<'a>> {
+        let baseline = self.baseline();
+        let others = self.contenders.iter().filter(|&it| !std::ptr::eq(it, baseline));
+        let at_best = |it| if self.has_estimates { 0 } else { self.count_at_best(it) };
+        others.min_by_key(|&it| (it.is_foil(), Reverse(at_best(it)), self.rank(it)))
+    }
+
+    /// The better comes first: honest heuristics, then the most solved, then the fewest nodes.
+    /// That is the same on any machine.
+    pub fn rank(&self, contender: &Contender) -> impl Ord + use<> {
+        let nodes = self.aggregate(contender, Measure::Expanded).map_or(u64::MAX, f64::to_bits);
+        (contender.is_specimen, contender.is_foil(), Reverse(contender.solved().count()), nodes)
+    }
+
+    /// Each strategy with its best heuristic.
+    pub fn representatives(&self) -> impl Iterator<Item = &Contender<'a>> {
+        let strategies = self.contenders.chunk_by(|a, b| a.strategy == b.strategy);
+        strategies.filter_map(|group| group.iter().min_by_key(|it| self.rank(it)))
+    }
+
+    /// As many configurations as a chart can tell apart, and words for its title if that is not all.
+    pub fn leaders(&self) -> (Vec<&Contender<'a>>, String) {
+        const MOST: usize = 12;
+        let count = self.contenders.len();
+        if count <= MOST {
+            return (self.contenders.iter().collect(), String::new());
+        }
+        let mut leaders: Vec<_> = self.representatives().enumerate().collect();
+        let baseline = self.baseline().strategy;
+        leaders.sort_by_cached_key(|(_, it)| (it.strategy != baseline, self.rank(it)));
+        let words = match leaders.len() > MOST {
+            true => format!(": {MOST} of {count} configurations"),
+            false => ": each strategy with its best heuristic".into(),
+        };
+        leaders.truncate(MOST);
+        leaders.sort_by_key(|&(position, _)| position);
+        (leaders.into_iter().map(|(_, it)| it).collect(), words)
     }
 }
 
-/// One weak configuration would leave only trivial instances in common, or none. So, from the
-/// strongest down, a configuration narrows the set only while half the solved instances remain.
-fn common_instances(contenders: &[Contender], best_costs: &[Option<f64>]) -> BTreeSet<usize> {
-    let mut solved: Vec<BTreeSet<usize>> =
-        contenders.iter().map(|it| it.solved().map(|(instance, _)| instance).collect()).collect();
-    solved.sort_by_key(|instances| std::cmp::Reverse(instances.len()));
-    let by_any = solved.iter().flatten().collect::<BTreeSet<_>>().len();
-    let enough = best_costs.iter().flatten().count().max(by_any).div_ceil(2);
+impl<'a> Subject<'a> {
+    fn of(runs: &[&'a Record], less_is_better: bool, is_deciding: bool) -> Self {
+        let costs = runs.iter().filter_map(|run| run.confirmed_cost());
+        let with = |status| runs.iter().filter(move |run| run.status == status);
+        let has = |status| with(status).next().is_some();
+        Self {
+            key: &runs[0].key.subject,
+            hash: &runs[0].instance_hash,
+            best_cost: if less_is_better { costs.min() } else { costs.max() }.map(Decimal::to_f64),
+            fewest_steps: with(Status::Solved).filter_map(|run| run.steps).min(),
+            is_hopeless: !is_deciding && has(Status::Unsolvable) && !has(Status::Solved),
+        }
+    }
+}
+
+/// What `sets` have in common. One small set would leave only trivial instances, or none. So, from
+/// the largest down, a set narrows the result only while half of all the members remain.
+pub fn shared_by_most(mut sets: Vec<BTreeSet<usize>>) -> BTreeSet<usize> {
+    sets.sort_by_key(|set| Reverse(set.len()));
+    let enough = sets.iter().flatten().collect::<BTreeSet<_>>().len().div_ceil(2);
     let narrow = |common: BTreeSet<usize>, next: BTreeSet<usize>| {
         let both = &common & &next;
         if both.len() >= enough { both } else { common }
     };
-    solved.into_iter().reduce(narrow).unwrap_or_default()
+    sets.into_iter().reduce(narrow).unwrap_or_default()
 }

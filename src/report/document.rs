@@ -6,6 +6,9 @@ const MARK: &str = "<!-- searchlab:";
 const BEGIN: &str = "<!-- searchlab:begin ";
 const END: &str = "<!-- searchlab:end -->";
 
+/// The markers whose content stands within a sentence.
+const INLINE: [&str; 6] = ["run", "verdict", "audited", "ratio", "size", "answer"];
+
 const NEW: &str = "# Search experiment
 
 <!-- Write anywhere outside the markers. A rebuild replaces only the text between them. -->
@@ -23,13 +26,14 @@ const NEW: &str = "# Search experiment
 
 pub struct Document {
     sections: Vec<Section>,
-    /// All after the last section, with its end marker.
+    /// The prose after the last section.
     tail: String,
 }
 
 struct Section {
-    /// All since the last section's content, up to and including this one's begin marker.
+    /// The prose since the last section.
     before: String,
+    marker: String,
     words: Vec<String>,
     content: String,
 }
@@ -48,8 +52,8 @@ impl Document {
                 .at_line(line + 1, text.lines().nth(line).unwrap_or_default())
         };
         let next_mark = |from: usize| text[from..].find(MARK).map(|offset| from + offset);
-        let (mut sections, mut copied, mut searched) = (Vec::new(), 0, 0);
-        while let Some(begin) = next_mark(searched) {
+        let (mut sections, mut copied) = (Vec::new(), 0);
+        while let Some(begin) = next_mark(copied) {
             let name = text[begin..]
                 .strip_prefix(BEGIN)
                 .and_then(|rest| rest.lines().next()?.split_once("-->"));
@@ -60,11 +64,12 @@ impl Document {
             let end = next_mark(content).filter(|&end| text[end..].starts_with(END));
             let end = end.ok_or_else(|| fault(begin, "this section has lost its end marker"))?;
             sections.push(Section {
-                before: text[copied..content].into(),
+                before: text[copied..begin].into(),
+                marker: text[begin..content].into(),
                 words,
                 content: text[content..end].into(),
             });
-            (copied, searched) = (end, end + END.len());
+            copied = end + END.len();
         }
         if sections.is_empty() {
             return Err(InputError::in_file(
@@ -75,23 +80,35 @@ impl Document {
         Ok(Self { sections, tail: text[copied..].into() })
     }
 
-    pub fn has_section(&self, words: &[&str]) -> bool {
-        self.sections.iter().any(|section| section.words == words)
+    /// The words of each section's marker.
+    pub fn markers(&self) -> impl Iterator<Item = Vec<&str>> {
+        self.sections.iter().map(|section| section.words.iter().map(String::as_str).collect())
     }
 
-    /// The text with new content for each section that `content` knows. The others keep theirs.
-    pub fn filled(&self, content: impl Fn(&[&str]) -> Option<String>) -> String {
-        let mut text = String::new();
-        for section in &self.sections {
-            let words: Vec<&str> = section.words.iter().map(String::as_str).collect();
-            let is_inline = matches!(words.first(), Some(&"run" | &"verdict"));
-            text += &section.before;
-            text += &match content(&words) {
-                None => section.content.clone(),
-                Some(new) if is_inline || new.is_empty() => new,
-                Some(new) => format!("\n\n{}\n\n", new.trim_end()),
-            };
+    /// Gives new content to each section that `content` knows. The others keep theirs.
+    pub fn fill(&mut self, content: impl Fn(&Self, &[&str]) -> Option<String>) {
+        let new = |words: Vec<&str>| {
+            let is_inline = words.first().is_some_and(|word| INLINE.contains(word));
+            content(self, &words).map(|new| match is_inline || new.is_empty() {
+                true => new,
+                false => format!("\n\n{}\n\n", new.trim_end()),
+            })
+        };
+        let contents: Vec<Option<String>> = self.markers().map(new).collect();
+        for (section, content) in self.sections.iter_mut().zip(contents) {
+            if let Some(content) = content {
+                section.content = content;
+            }
         }
-        text + &self.tail
+    }
+
+    pub fn text(&self) -> String {
+        let parts = self.sections.iter().flat_map(|it| [&*it.before, &it.marker, &it.content, END]);
+        parts.chain([self.tail.as_str()]).collect()
+    }
+
+    pub fn without_markers(&self) -> String {
+        let parts = self.sections.iter().flat_map(|it| [&*it.before, &it.content]);
+        parts.chain([self.tail.as_str()]).collect()
     }
 }

@@ -1,8 +1,5 @@
 //! Markdown in which users' text stays text.
 
-/// Shown where there is no value.
-pub const DASH: &str = "–";
-
 /// `text` with nothing in it that could be read as markup, a marker or a table's border.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
@@ -20,6 +17,9 @@ pub fn escape(text: &str) -> String {
             '&' => escaped += "&amp;",
             '_' if is_word(-1) && is_word(1) => escaped.push('_'),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => escaped.extend(['\\', symbol]),
+            '-' | '+' if position == 0 && symbols.get(1).is_some_and(char::is_ascii_digit) => {
+                escaped.push(symbol);
+            }
             '#' | '-' | '+' if position == 0 => escaped.extend(['\\', symbol]),
             _ if symbol.is_control() => escaped.push(' '),
             _ => escaped.push(symbol),
@@ -35,17 +35,17 @@ pub fn code_block(text: &str) -> String {
     format!("{fence}text\n{}\n{fence}\n\n", text.trim_end().replace("<!--", "<! --"))
 }
 
-/// A table of cells that are already escaped. All but the first `text_columns` align right.
-pub fn table(
-    header: &[impl AsRef<str>],
-    text_columns: usize,
-    rows: impl IntoIterator<Item = Vec<String>>,
-) -> String {
-    let line = |cells: Vec<&str>| format!("| {} |\n", cells.join(" | "));
-    let rule = (0..header.len()).map(|column| if column < text_columns { "---" } else { "---:" });
-    let body: String =
-        rows.into_iter().map(|row| line(row.iter().map(String::as_str).collect())).collect();
-    line(header.iter().map(AsRef::as_ref).collect()) + &line(rule.collect()) + &body + "\n"
+/// `content` behind a line that opens it. `summary` is our own text, not a user's.
+pub fn folded(summary: &str, content: &str) -> String {
+    if content.is_empty() {
+        return String::new();
+    }
+    format!("<details><summary>{summary}</summary>\n\n{content}</details>\n\n")
+}
+
+/// `content` under a heading, unless it is empty.
+pub fn headed(heading: &str, content: &str) -> String {
+    if content.is_empty() { String::new() } else { format!("{heading}\n\n{content}") }
 }
 
 /// A list of at most 20 items, which says how many more there are.

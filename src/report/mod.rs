@@ -1,132 +1,98 @@
-//! Tables, charts and Markdown, as pure functions of stored results.
+//! Tables, charts, Markdown and HTML, as pure functions of stored results.
 
-mod audit_section;
+mod audited;
 pub mod changes;
 mod charts;
 mod comparison;
+mod contender;
+mod contents;
 mod document;
-mod domain_section;
+mod example;
+mod exhibits;
+mod html;
+mod latex;
+mod layout;
 mod markdown;
 mod measure;
 mod overview;
-#[allow(dead_code, unused_imports)]
-pub mod statistics;
-mod trace_section;
+mod pairing;
+mod sections;
+mod statistics;
+mod table;
+mod tables;
 mod values;
 
-use std::collections::BTreeMap;
-
-use crate::harness::store::Results;
-use comparison::Comparison;
+use crate::harness::store::{InstanceFacts, Results, Standing};
+use contents::Contents;
 pub use document::Document;
+pub use exhibits::Export;
+use exhibits::{CHARTS, PAGES, chart_path, page_path};
+use layout::Layout;
 
-const CHARTS: &str = "charts/";
-const TABLES: &str = "tables/";
+pub const HTML: &str = "report.html";
+
+/// What a report is made from.
+pub struct Sources<'a> {
+    pub results: &'a Results,
+    pub instances: Vec<InstanceFacts>,
+    pub standings: Vec<Standing>,
+    /// What a link from the document to a file of the results folder starts with.
+    pub link_prefix: &'a str,
+    /// Gives the bytes of a picture that the prose shows, by its path from the document.
+    pub read_picture: &'a dyn Fn(&str) -> Option<Vec<u8>>,
+}
 
 pub struct Report {
     pub markdown: String,
-    /// Charts and tables, by their path in the results folder.
+    /// All else, by its path in the results folder.
     pub files: Vec<(String, Vec<u8>)>,
 }
 
-/// Every file that a report may write for `domain`.
-pub fn files_of(domain: &str) -> Vec<String> {
-    let measures = measure::Measure::ALL.map(|measure| measure.slug());
-    let charts = measures
-        .into_iter()
-        .chain(["cactus", "estimates", "accuracy"])
-        .map(|chart| chart_path(domain, chart));
-    let traces = trace_section::chart_names().map(|chart| chart_path(domain, &chart));
-    charts.chain(traces).chain([table_path(domain)]).collect()
+/// Every file that a report may write for `domains`.
+pub fn files_of<'a>(domains: impl Iterator<Item = &'a str>, exports: &[Export]) -> Vec<String> {
+    let mut files = vec![HTML.to_owned()];
+    let (charts, tables) = (contents::chart_names(), contents::table_names());
+    for domain in domains {
+        files.push(page_path(domain));
+        files.extend(charts.iter().map(|name| chart_path(domain, name)));
+        for &export in exports {
+            let names = if export == Export::Png { &charts } else { &tables };
+            files.extend(names.iter().map(|name| export.path(domain, name)));
+        }
+    }
+    if exports.contains(&Export::Latex) {
+        files.extend(contents::TABLES.map(|name| Export::Latex.path("", name)));
+        files.push(Export::latex_document());
+    }
+    files
 }
 
 /// Whether a file of a results folder is made by the report.
 pub fn is_derived(path: &str) -> bool {
-    path.starts_with(CHARTS) || path.starts_with(TABLES)
+    let mut folders = [CHARTS, PAGES].into_iter().chain(Export::ALL.map(Export::folder));
+    path == HTML || folders.any(|folder| path.starts_with(folder))
 }
 
-fn chart_path(domain: &str, chart: &str) -> String {
-    format!("{CHARTS}{}-{chart}.svg", file_stem(domain))
-}
+/// Fills the sections of `document`, and makes all that goes with it.
+pub fn build(
+    sources: &Sources,
+    mut document: Document,
+    exports: &[Export],
+) -> Result<Report, String> {
+    let mut contents = Contents::new(sources)?;
+    sections::add_requested(&mut contents, &document)?;
+    let layout = Layout { contents: &contents, link_prefix: sources.link_prefix };
+    document.fill(|document, words| sections::content(layout, document, words));
 
-fn table_path(domain: &str) -> String {
-    format!("{TABLES}{}.md", file_stem(domain))
-}
-
-/// A form of `name` that is safe in a path and in a link on every system.
-fn file_stem(name: &str) -> String {
-    let safe = |byte: u8| match byte {
-        b'a'..=b'z' | b'0'..=b'9' | b'-' => char::from(byte).to_string(),
-        _ => format!("_{byte:02x}"),
-    };
-    name.bytes().map(safe).collect()
-}
-
-/// The files that a report refers to, and the way from the report to them.
-struct Attachments<'a> {
-    link_prefix: &'a str,
-    files: Vec<(String, Vec<u8>)>,
-}
-
-impl Attachments<'_> {
-    /// Keeps a file and returns the link to it.
-    fn add(&mut self, path: String, content: String) -> String {
-        let link = format!("{}{path}", self.link_prefix);
-        self.files.push((path, content.into_bytes()));
-        link
+    let charts = contents.exhibits.svg_files()?;
+    let mut texts = vec![(HTML.to_owned(), html::page(sources, layout, &document, &charts))];
+    let in_page = Layout { link_prefix: "../", ..layout };
+    texts.extend(contents.comparisons.iter().map(|it| (page_path(it.domain), in_page.page(it))));
+    texts.extend(charts);
+    let mut files: Vec<_> =
+        texts.into_iter().map(|(path, text)| (path, text.into_bytes())).collect();
+    for &export in exports {
+        files.extend(contents.exhibits.exported(export)?);
     }
-
-    /// Keeps a chart, if there was anything to draw, and returns the paragraph that shows it.
-    fn chart(
-        &mut self,
-        domain: &str,
-        name: &str,
-        description: &str,
-        svg: Option<String>,
-    ) -> String {
-        let description = markdown::escape(description);
-        svg.map(|svg| format!("![{description}]({})\n\n", self.add(chart_path(domain, name), svg)))
-            .unwrap_or_default()
-    }
-}
-
-/// Fills the sections of `document`. Links to files start with `link_prefix`.
-pub fn build(results: &Results, document: &Document, link_prefix: &str) -> Result<Report, String> {
-    let mut attachments = Attachments { link_prefix, files: Vec::new() };
-    let comparisons = Comparison::of_each_domain(results);
-    let mut domains = BTreeMap::new();
-    for comparison in &comparisons {
-        domains.insert(comparison.domain, domain_section::write(comparison, &mut attachments)?);
-    }
-    let audit = audit_section::write(results, &mut attachments)?;
-    let markdown = document.filled(|words| match words {
-        ["summary"] => Some(overview::summary(results, &comparisons, link_prefix)),
-        ["domain", name] => Some(
-            domains
-                .get(name)
-                .cloned()
-                .unwrap_or_else(|| "These results have no run of this domain.".into()),
-        ),
-        ["domains"] => {
-            let unplaced =
-                domains.iter().filter(|(name, _)| !document.has_section(&["domain", name]));
-            Some(
-                unplaced
-                    .map(|(name, text)| format!("## {}\n\n{text}", markdown::escape(name)))
-                    .collect(),
-            )
-        }
-        ["audit"] if audit.is_empty() => Some(String::new()),
-        ["audit"] => Some(format!("## Audit of the heuristics\n\n{audit}")),
-        ["audit", "untitled"] => Some(audit.clone()),
-        ["method"] => Some(overview::method(results)),
-        ["run", column, instance, strategy, heuristic @ ..] if heuristic.len() < 2 => {
-            values::of_run(results, column, instance, strategy, heuristic.first().unwrap_or(&""))
-        }
-        ["verdict", column, instance, heuristic] => {
-            values::of_audit(results, column, instance, heuristic)
-        }
-        _ => None,
-    });
-    Ok(Report { markdown, files: attachments.files })
+    Ok(Report { markdown: document.text(), files })
 }

@@ -1,33 +1,21 @@
 //! The sections that speak of the experiment as a whole.
 
-use super::comparison::Comparison;
-use super::markdown::{escape, short_list, table};
+use super::contents::Contents;
+use super::exhibits::page_path;
+use super::markdown::{escape, short_list};
 use crate::catalog::Status;
 use crate::harness::store::{RUNS, Results};
-use crate::meter::units::{count, counted};
+use crate::meter::units::counted;
 
-pub fn summary(results: &Results, comparisons: &[Comparison], link_prefix: &str) -> String {
-    let mut text = String::new();
+pub fn summary(contents: &Contents, link_prefix: &str) -> String {
+    let Contents { results, comparisons, .. } = contents;
+    let mut text = contents.exhibits.table("", "coverage");
     if !comparisons.is_empty() {
-        let runs: usize = comparisons.iter().map(|comparison| comparison.runs.len()).sum();
-        let limits = results.meta.configuration.limits();
+        let link = |domain| format!("[{}]({link_prefix}{})", escape(domain), page_path(domain));
+        let pages: Vec<String> = comparisons.iter().map(|it| link(it.domain)).collect();
         text += &format!(
-            "{}, each within {limits}. [{RUNS}]({link_prefix}{RUNS}) has a row for each.\n\n",
-            counted(runs, "run")
-        );
-        text += &table(
-            &[
-                "domain",
-                "instances",
-                "runs",
-                "solved",
-                "unsolvable",
-                "gave up",
-                "at a limit",
-                "faulty",
-            ],
-            1,
-            comparisons.iter().map(coverage),
+            "[{RUNS}]({link_prefix}{RUNS}) has a row for each run. All tables and charts of a domain: {}.\n\n",
+            pages.join(", ")
         );
     }
     let faults = results.faults();
@@ -48,22 +36,6 @@ pub fn summary(results: &Results, comparisons: &[Comparison], link_prefix: &str)
     text
 }
 
-fn coverage(comparison: &Comparison) -> Vec<String> {
-    let kinds: [fn(Status) -> bool; 6] = [
-        |_| true,
-        |status| status == Status::Solved,
-        |status| status == Status::Unsolvable,
-        |status| status == Status::GaveUp,
-        Status::is_limited,
-        Status::is_fault,
-    ];
-    let counts =
-        kinds.map(|is_kind| comparison.runs.iter().filter(|run| is_kind(run.status)).count());
-    let numbers =
-        [comparison.instances.len()].into_iter().chain(counts).map(|number| count(number as u64));
-    [escape(comparison.domain)].into_iter().chain(numbers).collect()
-}
-
 pub fn method(results: &Results) -> String {
     let (provenance, configuration) = (&results.meta.provenance, &results.meta.configuration);
     let workers: Vec<String> = provenance.workers.iter().map(usize::to_string).collect();
@@ -80,15 +52,20 @@ pub fn method(results: &Results) -> String {
     format!(
         "- **Machine.** {}. Runs side by side share caches and memory bandwidth, so take times for publication with `--jobs 1`.
 - **Limits.** {} for each run. A run at a limit is censored: its counts are lower bounds, and it enters no mean.
-- **Expanded** counts the times that a node's successors were generated, over all iterations. The goal test is made when a node \
-is chosen, and the goal is not counted. **Generated** counts successors, duplicates included. Ties in f go to the lower h, then to \
+- **Expanded** counts the times that a node's successors were generated, over all iterations. Best-first searches test \
+for the goal when they choose a node, and the goal is not counted. **Generated** counts successors, duplicates included. Ties in f go to the lower h, then to \
 the newer node. IDA\\* neither makes nor counts a step back onto its path.
 - **CPU time** is that of the run's own thread, and **peak memory** its own peak of live heap. Neither includes reading the \
 instance or building a heuristic's tables.
 - **Means** are geometric, with floors of 1 node, 1 µs and 1 byte, except that of cost, which is arithmetic. Instances weigh \
 equally; seeds and repeats enter by their median. The instances are those that the stronger configurations all solved: a weaker one \
 narrows the set only while half of the solved instances remain.
-- **At best cost** counts the instances on which no other run found a better cost.",
+- **At best cost** counts the instances on which no other run found a better cost. **b\\*** is the effective branching \
+factor: generated = b\\* + b\\*² + … over as many terms as the answer has steps.
+- **Paired tests** pair by instance, and are two-sided. A ratio is a geometric mean, with a percentile bootstrap interval from a \
+fixed seed; below about ten instances that interval is too narrow. Wilcoxon's signed-rank test takes the log ratios, and is exact up \
+to 50 pairs. The sign test and McNemar's test of coverage are exact.
+- **A strategy's best heuristic** is, of those that claim to be admissible, the one that solved most, and then expanded fewest.",
         escape(&machine),
         configuration.limits()
     )

@@ -1,12 +1,80 @@
 //! Single numbers that prose takes from the results by name.
 
-use super::markdown::{DASH, escape};
+use super::comparison::Comparison;
+use super::contender::Contender;
+use super::contents::Contents;
+use super::markdown::escape;
+use super::measure::Measure;
+use super::pairing::{Pairing, interval_words, p_words};
+use super::statistics::PairedRatio;
+use super::table::DASH;
 use crate::harness::store::Results;
 use crate::harness::{audits, record};
 use crate::meter::units;
 
+/// The value that a marker names, a dash if the results lack it, or `None` if it is no such marker.
+pub fn of(contents: &Contents, words: &[&str]) -> Option<String> {
+    let results = contents.results;
+    let value = match *words {
+        ["run", column, instance, strategy] => {
+            return of_run(results, column, instance, strategy, "");
+        }
+        ["run", column, instance, strategy, heuristic] => {
+            return of_run(results, column, instance, strategy, heuristic);
+        }
+        ["verdict", column, instance, heuristic] => {
+            return of_audit(results, column, instance, heuristic);
+        }
+        ["audited", domain, heuristic] => {
+            let mut all = contents.audited.iter();
+            let audited = all.find(|it| (it.domain, it.heuristic) == (domain, heuristic));
+            Some(audited.map_or("not audited".into(), |it| it.verdict()))
+        }
+        ["ratio", domain, measure, first, second] => {
+            pair(contents, domain, measure, [first, second])
+                .and_then(|(comparison, sides, measure)| {
+                    Pairing::new(comparison, sides, measure).ratio()
+                })
+                .map(ratio_words)
+        }
+        ["size", instance] => contents
+            .facts_of(instance)
+            .and_then(|facts| facts.size.as_ref())
+            .map(|(count, unit)| format!("{} {unit}", units::count(*count as u64))),
+        ["answer", instance] => contents
+            .facts_of(instance)
+            .and_then(|facts| facts.example.as_ref()?.other_answer.as_ref()?.cost)
+            .map(|cost| cost.to_string()),
+        _ => return None,
+    };
+    Some(escape(value.as_deref().unwrap_or(DASH)))
+}
+
+/// Two configurations, each named as a strategy and then its heuristic, and a measure by its slug.
+pub fn pair<'a, 'b>(
+    contents: &'a Contents<'b>,
+    domain: &str,
+    measure: &str,
+    names: [&str; 2],
+) -> Option<(&'a Comparison<'b>, [&'a Contender<'b>; 2], Measure)> {
+    let comparison = contents.comparison(domain)?;
+    let [first, second] = names.map(|name| {
+        let is_named = |it: &&Contender| format!("{} {}", it.strategy, it.heuristic).trim() == name;
+        comparison.contenders.iter().find(is_named)
+    });
+    Some((comparison, [first?, second?], comparison.measures().find(|it| it.slug() == measure)?))
+}
+
+fn ratio_words(PairedRatio { count, ratio, interval, p }: PairedRatio) -> String {
+    let test = interval.map(|interval| {
+        let sign = if p < 0.001 { "" } else { "= " };
+        format!("; 95% interval {}; p {sign}{}", interval_words(interval), p_words(p))
+    });
+    format!("{} (n = {count}{})", units::significant(ratio), test.unwrap_or_default())
+}
+
 /// One cell of `runs.csv`, or `None` if there is no such column. A limited run's count is marked.
-pub fn of_run(
+fn of_run(
     results: &Results,
     column: &str,
     instance: &str,
@@ -16,9 +84,9 @@ pub fn of_run(
     let position = record::COLUMNS.iter().position(|name| *name == column)?;
     let mut records = results.records.iter();
     let run = records.find(|it| {
-        it.key.subject.label() == instance
-            && it.key.strategy == strategy
+        it.key.strategy == strategy
             && it.key.heuristic == heuristic
+            && it.key.subject.label() == instance
     });
     let value = shown(column, run.map(|run| run.values()[position].clone()));
     let is_bound = run.is_some_and(|run| run.status.is_limited())
@@ -27,12 +95,7 @@ pub fn of_run(
 }
 
 /// One cell of `audit.csv`, or `None` if there is no such column.
-pub fn of_audit(
-    results: &Results,
-    column: &str,
-    instance: &str,
-    heuristic: &str,
-) -> Option<String> {
+fn of_audit(results: &Results, column: &str, instance: &str, heuristic: &str) -> Option<String> {
     let position = audits::COLUMNS.iter().position(|name| *name == column)?;
     let value = results.audits.iter().find(|record| record.subject.label() == instance).and_then(
         |record| {

@@ -1,6 +1,7 @@
 use std::fs;
 
 use crate::endgame::BRIEF;
+use crate::invented::{Run, invented};
 use crate::support::{Lab, own};
 
 fn finished() -> Lab {
@@ -65,7 +66,7 @@ fn the_means_are_those_of_the_rows() {
     let line = lab
         .text("REPORT.md")
         .lines()
-        .find(|line| line.starts_with("| bfs"))
+        .find(|line| line.starts_with("| bfs |  |"))
         .unwrap()
         .replace(',', "");
     assert!(
@@ -110,20 +111,187 @@ fn a_csv_that_went_through_a_spreadsheet_still_reports() {
         .says("column expanded");
 }
 
+/// The cells of the first row after `from` that starts with `start`.
+#[track_caller]
+fn row<'a>(text: &'a str, from: &str, start: &str) -> Vec<&'a str> {
+    let mut lines = text[text.find(from).expect(from)..].lines();
+    let line = lines.find(|line| line.starts_with(start)).expect(start);
+    line.trim_matches('|').split('|').map(str::trim).collect()
+}
+
+fn marker(words: &str) -> String {
+    format!("<!-- searchlab:begin {words} --><!-- searchlab:end -->")
+}
+
+#[test]
+fn a_student_gets_theory_measurements_and_drawn_examples_with_no_editing() {
+    let lab = Lab::new();
+    lab.write("my-grids/brief.txt", BRIEF).write("my-grids/tiny.txt", "2,2;0,0;1,1;0,1;");
+    lab.run("run my-grids --strategy BF,DF,UC,GR1,AS1,AS2 --out mine").exits(0);
+    let report = lab.text("mine/REPORT.md");
+    let of = |start| row(&report, "in theory and as measured", start);
+    assert_eq!(of("| ucs |")[1..5], ["yes", "2/2", "yes", "2/2"]);
+    assert_eq!(of("| dfs |")[1..5], ["yes", "2/2", "no", "1/2"]);
+    assert_eq!(of("| astar, exposure |")[3..5], ["if h is admissible", "2/2"]);
+    let examples = &report[report.find("### Examples").unwrap()..report.find("### Strat").unwrap()];
+    assert!(examples.contains("at a cost of 56:") && examples.contains("at a cost of 18:"));
+    assert!(examples.contains("1. right") && examples.contains("4. snap"), "{examples}");
+    assert!(lab.text("mine/charts/endgame-growth.svg").contains("cells"));
+}
+
+#[test]
+fn an_example_is_drawn_on_request_beside_a_replayed_answer() {
+    let lab = Lab::new();
+    lab.write("a.txt", "2,2;0,0;1,1;0,1;").write("b.txt", "2,3;0,0;1,2;0,1;");
+    let run = |example: &str| {
+        let suite =
+            "format = 1\n[[suite]]\ndomain = 'endgame'\nstrategies = ['ucs']\n[[example]]\n";
+        lab.write("experiment.toml", format!("{suite}{example}")).run("run . --out out")
+    };
+    run("instance = 'c.txt'").exits(2).says("line 6").says("unknown instance `c.txt`");
+    run("instance = 'b.txt'\nanswer = 'right,snap'").exits(2).says("illegal: step 2");
+    assert!(!lab.path("out").exists());
+    run("instance = 'b.txt'\nanswer = 'right,collect,right,left,down,right,snap'").exits(0);
+    let report = lab.text("out/REPORT.md");
+    assert!(report.contains("On b.txt, by ucs, at a cost of 13:") && !report.contains("On a.txt"));
+    assert!(report.contains("by the same rules, at a cost of 18:"), "{report}");
+}
+
+#[test]
+fn shards_merge_their_sizes_and_their_best_example() {
+    let lab = Lab::new();
+    lab.write("grid.txt", BRIEF).write("tiny.txt", "2,2;0,0;1,1;0,1;");
+    for shard in 1..=2 {
+        let flags = format!("--strategy dfs,ucs --shard {shard}/2 --out {shard}");
+        lab.run(&format!("run grid.txt tiny.txt {flags}")).exits(0);
+    }
+    lab.run("merge 1 2 --out all").exits(0);
+    assert!(lab.text("all/REPORT.md").contains("On grid.txt, by ucs, at a cost of 56:"));
+    assert!(lab.text("all/charts/endgame-growth.svg").contains("cells"));
+}
+
+/// The first twelve pairs are those of `scripts/reference-statistics.py`.
+#[test]
+fn the_paired_tests_of_the_report_are_those_of_scipy() {
+    let mut runs = Vec::new();
+    for i in 0..12 {
+        runs.extend([
+            Run::solved(i, "bfs", 100 + i * 37 % 101),
+            Run::solved(i, "ucs", 90 + i * 53 % 97),
+        ]);
+    }
+    for i in 12..18 {
+        runs.extend([Run::solved(i, "bfs", 50), Run::limited(i, "ucs", 7)]);
+    }
+    let lab = invented(&runs);
+    let prose =
+        format!("{}\nSo {}.", lab.text("REPORT.md"), marker("ratio endgame expanded bfs ucs"));
+    lab.write("REPORT.md", prose).run("report").exits(0);
+    let report = lab.text("REPORT.md");
+    let cells = row(&report, "p (Wilcoxon)", "| bfs");
+    assert_eq!([cells[2], cells[3], cells[5]], ["12", "1.1", "0.266"]);
+    assert!(cells[4].starts_with("0.95") && cells[4].ends_with(" to 1.27"), "{cells:?}");
+    let wins = 6 + (0..12).filter(|i| 100 + i * 37 % 101 < 90 + i * 53 % 97).count();
+    assert_eq!(cells[6], format!("{wins} : {}", 18 - wins));
+    assert_eq!(cells[8..], ["6 : 0", "0.0312"]);
+    assert!(report.contains(&format!("-->1.1 (n = 12; 95% interval {}; p = 0.266)<", cells[4])));
+}
+
+#[test]
+fn the_branching_factor_is_that_of_the_textbook_example() {
+    let report = invented(&[Run::solved(0, "bfs", 52)]).text("REPORT.md");
+    assert_eq!(row(&report, "b\\* |", "| bfs").last(), Some(&"1.92"));
+}
+
+#[test]
+fn estimated_values_are_neither_averaged_nor_ranked() {
+    let lab = Lab::new();
+    lab.copy("instances/avalam/after-30.csv", "avalam/late.csv");
+    lab.run("run avalam --strategy alphabeta:depth=2,super --heuristic score").exits(0);
+    let (report, page) = (lab.text("REPORT.md"), lab.text("results/tables/avalam.md"));
+    assert!(report.contains("| exact values | expanded | CPU time |"));
+    assert_eq!(
+        [row(&report, "exact", "| alphabeta")[4], row(&report, "exact", "| super")[4]],
+        ["0", "1"]
+    );
+    assert_eq!(
+        [row(&page, "## Value", "| alphabeta")[2], row(&page, "## Value", "| super")[2]],
+        ["≈ -2", "1"]
+    );
+}
+
+#[test]
+fn a_specimen_is_charged_for_its_dearer_plan() {
+    let lab = Lab::new();
+    lab.copy("instances/graph/example.csv", "map.csv").run("run map.csv --audit").exits(1);
+    // The estimate hides the way of 6.5, so A* returns the road of 7.
+    let report = lab.text("REPORT.md");
+    assert_eq!(
+        row(&report, "worst excess", "| graph")[1..5],
+        ["hunch", "2 of 3", "1 of 1", "7.69%"]
+    );
+}
+
+#[test]
+fn matches_in_the_results_folder_are_reported() {
+    let lab = invented(&[Run::solved(0, "bfs", 5)]);
+    lab.run("match greedy random --games 4 --out results/tournament/first").exits(0);
+    lab.write("REPORT.md", marker("table tournament")).run("report").exits(0);
+    let stored = &lab.rows("results/tournament/first/standings.csv")[0];
+    let expected = ["player", "opponent", "wins", "draws", "losses"].map(|it| stored[it].as_str());
+    assert_eq!(row(&lab.text("REPORT.md"), "player", "| greedy")[..5], expected);
+    lab.write("results/tournament/standings.csv", "player\nme\n");
+    lab.run("report").exits(2).says("standings.csv, line 2");
+}
+
+#[test]
+fn the_report_does_not_grow_with_the_runs() {
+    let runs = |instances: u64| -> Vec<Run> {
+        let run = |i: u64| {
+            Run::solved(i / 4, ["bfs", "dfs", "ids", "ucs"][i as usize % 4], i * 7919 % 5003)
+        };
+        (0..4 * instances).map(run).collect()
+    };
+    let (few, many) = (invented(&runs(250)), invented(&runs(2500)));
+    for file in ["REPORT.md", "results/tables/endgame.md", "results/charts/endgame-profile.svg"] {
+        assert!(many.text(file).len() < few.text(file).len() * 5 / 4, "{file}");
+    }
+}
+
 #[test]
 fn the_committed_report_is_that_of_the_committed_results() {
     let lab = Lab::new();
     for file in [
-        "REPORT.md",
-        "results/meta.json",
-        "results/runs.csv",
-        "results/audit.json",
-        "results/traces.jsonl",
+        "meta.json",
+        "runs.csv",
+        "audit.json",
+        "traces.jsonl",
+        "instances.jsonl",
+        "tournament/alphabeta/standings.csv",
+        "tournament/greedy/standings.csv",
     ] {
-        lab.copy(file, file);
+        lab.copy(&format!("results/{file}"), &format!("results/{file}"));
     }
-    let report = lab.text("REPORT.md");
-    lab.run("report").exits(0);
-    assert_eq!(lab.text("REPORT.md"), report);
-    assert!(!report.contains("-->–<!--"), "the prose names a value that the results lack");
+    // A section that is emptied first cannot keep an old number under a mistyped marker.
+    let report = fs::read_to_string(own("REPORT.md")).unwrap();
+    let emptied = report.split("<!-- searchlab:").enumerate().map(|(position, part)| {
+        if position % 2 == 1 { &part[..part.find("-->").unwrap() + 3] } else { part }
+    });
+    lab.write("REPORT.md", emptied.collect::<Vec<_>>().join("<!-- searchlab:"))
+        .run("report")
+        .exits(0);
+    assert!(lab.text("REPORT.md") == report, "run `searchlab report`");
+    assert!(
+        lab.text("results/report.html") == fs::read_to_string(own("results/report.html")).unwrap()
+    );
+    for gap in ["-->–<!--", "--><!-- searchlab:end", "have nothing for this section"] {
+        assert!(!report.contains(gap), "the prose names something that the results lack: {gap}");
+    }
+    for row in crate::support::csv_rows(own("results/audit.csv")) {
+        let words = format!("begin audited {} {} -->", row["domain"], row["heuristic"]);
+        assert!(
+            row["heuristic"] == "zero" || report.contains(&words),
+            "no argument beside {words}"
+        );
+    }
 }

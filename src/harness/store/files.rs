@@ -24,7 +24,10 @@ pub fn replace_file(path: &Path, content: &[u8]) -> Result<(), String> {
         let mut file = File::create(&partial)?;
         file.write_all(content)?;
         // Charts can be drawn again, so only the data is worth waiting for the disk.
-        if path.extension().is_none_or(|extension| extension != "svg") {
+        if path
+            .extension()
+            .is_none_or(|it| ["svg", "png", "tex", "html"].iter().all(|drawn| it != *drawn))
+        {
             file.sync_all()?;
         }
         fs::rename(&partial, path)

@@ -68,11 +68,25 @@ impl InstanceFacts {
         read.collect::<Result<_, _>>().map_err(|error| error.to_string())
     }
 
-    /// Of several lines for one instance, the first that has an example is kept, or else the first.
+    /// Those of each of `folders` that is a results folder.
+    pub fn of_folders<'a>(folders: impl Iterator<Item = &'a Path>) -> Result<Vec<Self>, String> {
+        let mut all = Vec::new();
+        for folder in folders {
+            if let Some(meta) = Meta::read(folder).map_err(|error| error.to_string())? {
+                all.extend(Self::read_all(folder, &meta)?);
+            }
+        }
+        Ok(all)
+    }
+
+    /// Of several lines for one instance, as shards have, that with the best example is kept.
     pub fn write_all(folder: &mut Folder, mut all: Vec<Self>) -> Result<(), String> {
-        all.sort_by(|a, b| {
-            a.subject.cmp(&b.subject).then(a.example.is_none().cmp(&b.example.is_none()))
-        });
+        let rank = |facts: &Self| {
+            let sign = if folder.meta.less_is_better(&facts.subject.domain) { 1 } else { -1 };
+            let cost = facts.example.as_ref().map(|it| it.cost.map(|it| sign * it.millionths()));
+            (cost.is_none(), cost)
+        };
+        all.sort_by(|a, b| a.subject.cmp(&b.subject).then_with(|| rank(a).cmp(&rank(b))));
         all.dedup_by(|a, b| a.subject == b.subject);
         let mut bytes = Vec::new();
         for facts in &all {

@@ -10,6 +10,7 @@ mod results;
 mod resume;
 mod runs_file;
 mod staleness;
+mod standings_file;
 mod traces_file;
 mod whole;
 
@@ -20,6 +21,7 @@ pub use meta::{Configuration, Meta};
 pub use outputs::Outputs;
 pub use results::Results;
 pub use resume::Journal;
+pub use standings_file::Standing;
 
 pub const META: &str = "meta.json";
 pub const RUNS: &str = "runs.csv";

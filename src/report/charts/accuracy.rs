@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use plotters::prelude::{Color, LineSeries};
 
-use super::Audited;
 use super::axis::Axis;
-use super::style::{self, GREY, LEGEND_WIDTH, Marker, WIDTH};
+use super::drawing::{Chart, WIDTH};
+use super::style::{self, GREY, LEGEND_WIDTH, Marker};
 use crate::catalog::audited::HeuristicAudit;
+use crate::report::audited::Audited;
 use crate::report::measure::Measure;
 
 const MOST_SERIES: usize = 14;
@@ -21,7 +22,7 @@ fn point(audit: &HeuristicAudit) -> Option<(f64, f64)> {
     ))
 }
 
-pub fn accuracy(domain: &str, all: &[Audited]) -> Result<Option<String>, String> {
+pub fn accuracy(domain: &str, all: &[Audited]) -> Result<Option<Chart>, String> {
     let has_point =
         |audited: &&Audited| audited.audits.iter().any(|(_, audit)| point(audit).is_some());
     let series: Vec<&Audited> = all.iter().filter(has_point).take(MOST_SERIES).collect();

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use libm::{log, log2, log10, pow};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
 use crate::meter::units;
@@ -30,8 +31,17 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// An axis for `values`: logarithmic if they span over a decade, with smaller ones at `floor`.
+    /// An axis for `values`: logarithmic if they span over a decade, with smaller ones at the edge.
     pub fn fitted(values: &[f64], measure: Measure) -> Self {
+        Self::logarithmic_beyond(20.0, values, measure)
+    }
+
+    /// The same, but logarithmic however close the values are, unless they are costs.
+    pub fn preferring_log(values: &[f64], measure: Measure) -> Self {
+        Self::logarithmic_beyond(if measure == Measure::Cost { 20.0 } else { 0.0 }, values, measure)
+    }
+
+    fn logarithmic_beyond(span: f64, values: &[f64], measure: Measure) -> Self {
         let (least, most) = bounds(values);
         let floor = if measure == Measure::Cost { least } else { measure.floor() };
         let label = |value| match measure {
@@ -41,14 +51,10 @@ impl Axis {
             _ if value == 0.0 => "0".into(),
             _ => measure.rounded(value),
         };
-        let least = least.max(floor);
-        if least > 0.0 && most / least > 20.0 {
-            return Self::logarithmic(
-                least,
-                most,
-                if measure == Measure::Memory { 4.0 } else { 10.0 },
-                label,
-            );
+        let (least, most) = (least.max(floor), most.max(floor));
+        if least > 0.0 && most / least > span {
+            let base = if measure == Measure::Memory { 4.0 } else { 10.0 };
+            return Self::logarithmic(least, most, base, label);
         }
         match measure {
             Measure::Cost => Self::linear(least, most, Steps::Decimal, label),
@@ -74,6 +80,18 @@ impl Axis {
         Self::logarithmic(1.0, most, 10.0, compact)
     }
 
+    /// A logarithmic axis from 1, for ratios.
+    pub fn factors(most: f64) -> Self {
+        Self::logarithmic(1.0, most, if most > 64.0 { 10.0 } else { 2.0 }, compact)
+    }
+
+    pub fn sizes(least: f64, most: f64) -> Self {
+        match least > 0.0 && most / least > 40.0 {
+            true => Self::logarithmic(least, most, 10.0, compact),
+            false => Self::around(&[least, most]),
+        }
+    }
+
     /// A linear axis from 0.
     pub fn plain(most: f64) -> Self {
         Self::linear(0.0, most, Steps::Decimal, compact)
@@ -93,9 +111,9 @@ impl Axis {
     fn linear(least: f64, most: f64, kind: Steps, label: impl Fn(f64) -> String) -> Self {
         let span = if most > least { most - least } else { most.abs().max(1.0) };
         let rough = (span / 6.0).max(if kind == Steps::Decimal { 0.0 } else { 1.0 });
-        let decade = 10f64.powf(rough.log10().floor());
+        let decade = pow(10.0, log10(rough).floor());
         let step = match kind == Steps::Binary {
-            true => 2f64.powf(rough.log2().ceil()),
+            true => pow(2.0, log2(rough).ceil()),
             false => [1.0, 2.0, 5.0]
                 .map(|it| it * decade)
                 .into_iter()
@@ -117,29 +135,50 @@ impl Axis {
     }
 
     fn logarithmic(least: f64, most: f64, base: f64, label: impl Fn(f64) -> String) -> Self {
-        let power = |value: f64| value.ln() / base.ln();
+        let power = |value: f64| log(value) / log(base);
         let (first, last) =
             ((power(least) + 1e-9).floor() as i32, (power(most) - 1e-9).ceil() as i32);
+        let last = last.max(first + 1);
         let stride = ((last - first) as usize).div_ceil(MOST_TICKS).max(1);
         let ticks = (first..=last)
             .step_by(stride)
-            .map(|exponent| base.powi(exponent))
+            .map(|exponent| pow(base, exponent.into()))
             .map(|value| (value, label(value)));
-        let margin = base.powf(f64::from(last - first) / 50.0);
+        let margin = pow(base, f64::from(last - first) / 50.0);
         Self {
-            low: base.powi(first) / margin,
-            high: base.powi(last) * margin,
+            low: pow(base, first.into()) / margin,
+            high: pow(base, last.into()) * margin,
             is_log: true,
             ticks: ticks.collect(),
         }
     }
 
-    /// The same axis with every second tick, if long labels would touch in a narrow panel.
-    pub fn sparse(mut self) -> Self {
-        if self.ticks.iter().map(|(_, label)| label.len() + 1).sum::<usize>() > 24 {
+    /// The same axis with every second tick, if long labels would touch in `room` characters.
+    pub fn sparse(mut self, room: usize) -> Self {
+        if self.ticks.iter().map(|(_, label)| label.len() + 1).sum::<usize>() > room {
             self.ticks = self.ticks.into_iter().step_by(2).collect();
         }
         self
+    }
+
+    pub fn start(&self) -> f64 {
+        self.low
+    }
+
+    pub fn end(&self) -> f64 {
+        self.high
+    }
+
+    /// Adds a labelled place beyond all values, and returns it.
+    pub fn add_edge(&mut self, label: &str) -> f64 {
+        let beyond = |share: f64| match self.is_log {
+            true => self.high * pow(self.high / self.low, share),
+            false => self.high + (self.high - self.low) * share,
+        };
+        let (edge, end) = (beyond(0.14), beyond(0.18));
+        self.high = end;
+        self.ticks.push((edge, label.into()));
+        edge
     }
 
     /// `title`, with a note if the scale is logarithmic.
@@ -170,7 +209,7 @@ impl Ranged for Axis {
     type ValueType = f64;
 
     fn map(&self, value: &f64, (start, end): (i32, i32)) -> i32 {
-        let scale = |value: f64| if self.is_log { value.max(self.low).ln() } else { value };
+        let scale = |value: f64| if self.is_log { log(value.max(self.low)) } else { value };
         let share = (scale(*value) - scale(self.low)) / (scale(self.high) - scale(self.low));
         start + (share.clamp(0.0, 1.0) * f64::from(end - start)).round() as i32
     }

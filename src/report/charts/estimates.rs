@@ -2,16 +2,17 @@
 
 use plotters::prelude::{Circle, Color, LineSeries};
 
-use super::Audited;
 use super::axis::Axis;
+use super::drawing::Chart;
 use super::style::{self, BLUE, GREY, Marker, Shape, VERMILION};
 use crate::audit::Bin;
+use crate::report::audited::Audited;
 
 const COLUMNS: usize = 3;
 const MOST_PANELS: usize = 12;
 const PANEL_HEIGHT: u32 = 280;
 
-pub fn estimates(domain: &str, all: &[Audited]) -> Result<Option<String>, String> {
+pub fn estimates(domain: &str, all: &[Audited]) -> Result<Option<Chart>, String> {
     // Scales differ between instances, so a panel shows one: where the heuristic is worst, else the largest.
     let panels = all
         .iter()
@@ -44,7 +45,7 @@ pub fn estimates(domain: &str, all: &[Audited]) -> Result<Option<String>, String
             let top = bins.iter().map(|bin| bin.h.max(bin.h_star)).fold(0.0, f64::max);
             let mut plot = style::frame(
                 &area,
-                (Axis::plain(top).sparse(), "h*"),
+                (Axis::plain(top).sparse(24), "h*"),
                 (Axis::plain(top), "h"),
                 56,
             )?;

@@ -3,27 +3,29 @@
 use plotters::style::{BLACK, Color};
 
 use super::axis::Axis;
+use super::drawing::Chart;
 use super::style::{self, BLUE, GREY, Marker, Shape, VERMILION};
 use crate::catalog::Status;
-use crate::report::comparison::{Cell, Comparison, Contender};
+use crate::report::comparison::Comparison;
+use crate::report::contender::{Cell, Contender};
 use crate::report::measure::Measure;
 
 const MOST_ROWS: usize = 60;
 const ROW_HEIGHT: u32 = 18;
 
-pub fn strip(comparison: &Comparison, measure: Measure) -> Result<Option<String>, String> {
+pub fn strip(comparison: &Comparison, measure: Measure) -> Result<Option<Chart>, String> {
     let contenders = &comparison.contenders[..comparison.contenders.len().min(MOST_ROWS)];
     // Costs of different instances only compare as multiples of each one's best.
     let is_relative = measure == Measure::Cost
         && comparison.instances.len() > 1
-        && comparison.best_costs.iter().flatten().all(|&best| best > 0.0);
+        && comparison.instances.iter().filter_map(|it| it.best_cost).all(|best| best > 0.0);
     let points = |is_wanted: fn(&Contender, Status) -> bool| -> Vec<(f64, f64)> {
         let cells = contenders
             .iter()
             .zip(0..)
             .flat_map(|(it, row)| it.cells.iter().map(move |cell| (it, cell, f64::from(row))));
         let point = |(it, (&instance, cell), row): (&Contender, (&usize, &Cell), f64)| {
-            let unit = if is_relative { comparison.best_costs[instance]? } else { 1.0 };
+            let unit = if is_relative { comparison.instances[instance].best_cost? } else { 1.0 };
             is_wanted(it, cell.status()).then_some((cell.median(measure)? / unit, row))
         };
         cells.filter_map(point).collect()

@@ -8,16 +8,21 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Axis;
+use super::drawing::{Chart, Recorder, WIDTH};
 
-pub const WIDTH: u32 = 860;
+/// The label of the edge that failures are drawn on.
+pub const UNSOLVED: &str = "unsolved";
+/// Plotters divides the size of a font by this.
+const FONT_FACTOR: f64 = 1.24;
 pub const LEGEND_WIDTH: u32 = 270;
 const LONGEST_LABEL: usize = 44;
 
-// Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
+// Okabe and Ito's colours, which stay apart under every common kind of colour blindness, and
+// then five of Paul Tol's.
 pub const BLUE: RGBColor = RGBColor(0, 114, 178);
 pub const VERMILION: RGBColor = RGBColor(213, 94, 0);
 pub const GREY: RGBColor = RGBColor(120, 120, 120);
-const PALETTE: [RGBColor; 7] = [
+const PALETTE: [RGBColor; 12] = [
     BLUE,
     VERMILION,
     RGBColor(0, 158, 115),
@@ -25,10 +30,15 @@ const PALETTE: [RGBColor; 7] = [
     RGBColor(204, 121, 167),
     RGBColor(230, 159, 0),
     RGBColor(86, 180, 233),
+    RGBColor(136, 34, 85),
+    RGBColor(153, 153, 51),
+    RGBColor(51, 34, 136),
+    RGBColor(170, 170, 170),
+    RGBColor(17, 119, 51),
 ];
 
-pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-pub type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axis, Axis>>;
+pub type Area<'a> = DrawingArea<Recorder<'a>, Shift>;
+pub type Plot<'a, 'b> = ChartContext<'a, Recorder<'b>, Cartesian2d<Axis, Axis>>;
 pub type Drawn<T = ()> = Result<T, Box<dyn Error>>;
 
 #[derive(Clone, Copy)]
@@ -84,8 +94,12 @@ impl Marker {
 }
 
 pub fn font(size: u32) -> TextStyle<'static> {
-    // The SVG backend divides sizes by 1.24.
-    ("sans-serif", f64::from(size) * 1.24).into_font().into()
+    ("sans-serif", f64::from(size) * FONT_FACTOR).into_font().into()
+}
+
+/// The size that [`font`] was given.
+pub fn pixels(font_size: f64) -> u32 {
+    (font_size / FONT_FACTOR).round() as u32
 }
 
 /// A user's name, short enough for a chart and with no character that XML forbids.
@@ -110,18 +124,58 @@ pub fn canvas(
     title: &str,
     height: u32,
     draw: impl FnOnce(&Area, &Area) -> Drawn,
-) -> Result<Option<String>, String> {
+) -> Result<Option<Chart>, String> {
     plotters::style::register_font("sans-serif", FontStyle::Normal, dejavu::sans::regular())
         .map_err(|_| "the built-in font is damaged")?;
-    let mut svg = String::new();
+    let mut chart = Chart { title: title.into(), height, strokes: Vec::new() };
     let drawn = (|| -> Drawn {
-        let root = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+        let root = Recorder(&mut chart).into_drawing_area();
         root.fill(&WHITE)?;
-        write(&root, title, 16, (14, 20))?;
-        draw(&root, &root.split_vertically(36).1)?;
-        Ok(root.present()?)
+        write(&root, title, if title.chars().count() > 90 { 13 } else { 16 }, (14, 20))?;
+        draw(&root, &root.split_vertically(36).1)
     })();
-    drawn.map(|()| Some(svg)).map_err(|error| format!("cannot draw the chart `{title}`: {error}"))
+    drawn.map(|()| Some(chart)).map_err(|error| failure(title, &*error))
+}
+
+pub fn failure(title: &str, error: &dyn Error) -> String {
+    format!("cannot draw the chart `{title}`: {error}")
+}
+
+/// One series of a chart of lines.
+pub struct Curve {
+    pub label: String,
+    pub line: Vec<(f64, f64)>,
+    pub marks: Vec<(f64, f64)>,
+}
+
+/// A chart of lines with their legend. A series keeps its marker even if it has nothing to draw.
+pub fn curves(
+    title: &str,
+    x: (Axis, &str),
+    y: (Axis, &str),
+    curves: &[Curve],
+) -> Result<Option<Chart>, String> {
+    canvas(title, 400, |root, body| {
+        let (body, legend) = body.split_horizontally(WIDTH - LEGEND_WIDTH);
+        let mut plot = frame(&body, x, y, 90)?;
+        let series = || curves.iter().enumerate().map(|(at, curve)| (Marker::of_series(at), curve));
+        for (marker, curve) in series() {
+            plot.draw_series(LineSeries::new(
+                curve.line.iter().copied(),
+                marker.1.stroke_width(2),
+            ))?;
+            marker.scatter(root, &plot, curve.marks.iter().copied())?;
+        }
+        let drawn = series().filter(|(_, curve)| curve.line.len() + curve.marks.len() > 0);
+        legend_column(&legend, drawn.map(|(marker, curve)| (marker, curve.label.clone())))
+    })
+}
+
+/// About `most` of the points, always with the first and the last.
+pub fn thinned(points: &[(f64, f64)], most: usize) -> Vec<(f64, f64)> {
+    let stride = points.len().div_ceil(most).max(1);
+    let is_kept = |at: &usize| at.is_multiple_of(stride) || at + 1 == points.len();
+    (0..points.len()).filter(is_kept).map(|at| points[at]).collect()
 }
 
 /// Axes with titles and a light grid.
@@ -145,7 +199,8 @@ pub fn frame<'a, 'b>(
 pub fn legend_column(area: &Area, entries: impl IntoIterator<Item = (Marker, String)>) -> Drawn {
     for ((marker, text), row) in entries.into_iter().zip(0..) {
         marker.draw(area, (8, 18 + row * 22))?;
-        write(area, &label(&text), 12, (20, 18 + row * 22))?;
+        let text = label(&text);
+        write(area, &text, if text.chars().count() > 36 { 10 } else { 12 }, (20, 18 + row * 22))?;
     }
     Ok(())
 }

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use plotters::prelude::{Color, LineSeries, Polygon};
 
 use super::axis::Axis;
-use super::style::{self, LEGEND_WIDTH, Marker, WIDTH};
-use crate::report::comparison::{Cell, Comparison};
+use super::drawing::{Chart, WIDTH};
+use super::style::{self, LEGEND_WIDTH, Marker};
+use crate::report::comparison::Comparison;
+use crate::report::contender::Cell;
 
 const MOST_CURVES: usize = 10;
 /// Longer runs would squeeze those of a hundred steps against the axis.
@@ -19,7 +21,7 @@ struct Point {
     highest: f64,
 }
 
-pub fn trace(comparison: &Comparison, instance: usize) -> Result<Option<String>, String> {
+pub fn trace(comparison: &Comparison, instance: usize) -> Result<Option<Chart>, String> {
     let curves = comparison.contenders.iter();
     let curves = curves.filter_map(|it| Some((it.label(), curve(it.cells.get(&instance)?))));
     let curves: Vec<_> = curves.filter(|(_, curve)| !curve.is_empty()).take(MOST_CURVES).collect();
@@ -28,7 +30,7 @@ pub fn trace(comparison: &Comparison, instance: usize) -> Result<Option<String>,
     let values: Vec<f64> = points().flat_map(|point| [point.lowest, point.highest]).collect();
     // A logarithmic axis draws step 0 at its edge.
     let steps = if last > MOST_LINEAR_STEPS { Axis::decades(last) } else { Axis::counting(last) };
-    let name = style::label(&comparison.instances[instance].label());
+    let name = style::label(&comparison.instances[instance].key.label());
     let title = format!("Value against step on {name}: mean and range over seeds");
     style::canvas(&title, 400, |root, body| {
         let (body, legend) = body.split_horizontally(WIDTH - LEGEND_WIDTH);

@@ -1,0 +1,44 @@
+//! A chart as SVG.
+
+use plotters::prelude::{DrawingBackend, FontTransform, SVGBackend};
+
+use super::drawing::{Chart, Stroke, WIDTH};
+use super::style::{self, Drawn};
+
+/// What plotters writes on every element, and SVG assumes. Text has its quotes escaped.
+const DEFAULTS: [&str; 5] = [
+    r#" opacity="1""#,
+    r#" stroke="none""#,
+    r#" stroke-width="1""#,
+    r##" fill="#000000""##,
+    r#" font-family="sans-serif""#,
+];
+
+impl Chart {
+    pub fn svg(&self) -> Result<String, String> {
+        let mut svg = String::new();
+        self.write_svg(&mut svg).map_err(|error| style::failure(&self.title, &*error))?;
+        let svg = DEFAULTS.iter().fold(svg, |svg, attribute| svg.replace(attribute, ""));
+        Ok(svg.replacen("<svg ", r#"<svg font-family="sans-serif" "#, 1))
+    }
+
+    fn write_svg(&self, svg: &mut String) -> Drawn {
+        let mut backend = SVGBackend::with_string(svg, (WIDTH, self.height));
+        for stroke in &self.strokes {
+            match stroke {
+                Stroke::Line(points, ink) => backend.draw_path(points.iter().copied(), ink),
+                Stroke::Polygon(corners, ink) => backend.fill_polygon(corners.iter().copied(), ink),
+                Stroke::Disc(centre, radius, ink) => {
+                    backend.draw_circle(*centre, *radius, ink, true)
+                }
+                Stroke::Text(it) => {
+                    let turn =
+                        if it.is_upright { FontTransform::Rotate270 } else { FontTransform::None };
+                    let font = style::font(style::pixels(it.size)).pos(it.anchor).transform(turn);
+                    backend.draw_text(&it.text, &font, it.position)
+                }
+            }?;
+        }
+        Ok(backend.present()?)
+    }
+}

@@ -1,0 +1,44 @@
+//! The runs as data, from which `runs.js` shows a page of rows at a time.
+
+use serde_json::Value;
+
+use crate::harness::record::{COLUMNS, Record};
+use crate::harness::store::RUNS;
+use crate::meter::units::count;
+
+/// More would make the file slow to open.
+const MOST_ROWS: usize = 100_000;
+
+pub fn section(records: &[Record]) -> String {
+    let mut data = format!("[{}", Value::from(COLUMNS.as_slice()));
+    let mut above: Option<[String; COLUMNS.len()]> = None;
+    for record in records.iter().take(MOST_ROWS) {
+        let row = record.values();
+        // 0 stands for the cell above, which most cells of sorted rows repeat.
+        let cells = row.iter().enumerate().map(|(column, cell)| match &above {
+            Some(above) if above[column] == *cell => Value::from(0),
+            _ => Value::from(cell.as_str()),
+        });
+        data += ",\n";
+        data += &cells.collect::<Value>().to_string();
+        above = Some(row);
+    }
+    // With no `<`, no name can end the element or start a comment in it.
+    let data = data.replace('<', "\\u003c");
+    let cut = match records.len() > MOST_ROWS {
+        true => format!(" These are the first {}; {RUNS} has them all.", count(MOST_ROWS as u64)),
+        false => String::new(),
+    };
+    format!(
+        r#"<section id="runs-section">
+<h2 id="all-runs">All runs</h2>
+<p>Click a heading to sort. Under it, type text to look for, or <code>=bfs</code>, <code>&gt;1000</code> or <code>&lt;=0.5</code>.{cut}</p>
+<noscript><p>This table needs JavaScript. {RUNS} has the same rows.</p></noscript>
+<p><input id="runs-search" type="search" placeholder="Search all columns" aria-label="Search all columns">
+<button id="runs-previous">Previous</button> <button id="runs-next">Next</button> <span id="runs-count" role="status"></span></p>
+<div id="runs-frame"><table id="runs-table"><thead></thead><tbody></tbody></table></div>
+</section>
+<script id="runs-data" type="application/json">{data}]</script>
+"#
+    )
+}

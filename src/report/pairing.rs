@@ -1,0 +1,67 @@
+//! Two configurations, instance by instance.
+
+use super::comparison::Comparison;
+use super::contender::Contender;
+use super::measure::Measure;
+use super::statistics::PairedRatio;
+use crate::meter::units::significant;
+
+pub struct Pairing {
+    pub measure: Measure,
+    /// For each instance that both tried and that may have a solution. `None` is a failure.
+    pub values: Vec<[Option<f64>; 2]>,
+    /// How many instances each solved and the other did not.
+    pub solved_alone: [usize; 2],
+    /// On how many each did better. Solving beats a failure.
+    pub wins: [usize; 2],
+}
+
+impl Pairing {
+    pub fn new(comparison: &Comparison, sides: [&Contender; 2], measure: Measure) -> Self {
+        let less_is_better = measure != Measure::Cost || comparison.less_is_better;
+        let mut pairing = Self { measure, values: Vec::new(), solved_alone: [0; 2], wins: [0; 2] };
+        for (&instance, first) in &sides[0].cells {
+            let Some(second) = sides[1].cells.get(&instance) else { continue };
+            let solved = [first, second].map(|cell| sides[0].succeeds_with(cell.status()));
+            let values = sides.map(|side| side.result(instance, measure));
+            let winner = match (solved, values) {
+                ([true, false] | [false, true], _) => Some(usize::from(solved[1])),
+                (_, [Some(a), Some(b)]) if a != b => Some(usize::from((b < a) == less_is_better)),
+                _ => None,
+            };
+            if let Some(winner) = winner {
+                pairing.wins[winner] += 1;
+                pairing.solved_alone[winner] += usize::from(solved[0] != solved[1]);
+            }
+            // A solved run that lacks the measure is no failure, and has no place on a scale.
+            let is_measured = solved == values.map(|value| value.is_some());
+            if is_measured && !comparison.instances[instance].is_hopeless {
+                pairing.values.push(values);
+            }
+        }
+        pairing
+    }
+
+    /// The values on the instances that both solved.
+    pub fn both_solved(&self) -> Vec<(f64, f64)> {
+        self.values.iter().filter_map(|[first, second]| first.zip(*second)).collect()
+    }
+
+    /// First over second. Costs have a ratio only if all are positive.
+    pub fn ratio(&self) -> Option<PairedRatio> {
+        let pairs = self.both_solved();
+        if self.measure != Measure::Cost {
+            return PairedRatio::of(&pairs, self.measure.floor());
+        }
+        let are_positive = pairs.iter().all(|(first, second)| first.min(*second) > 0.0);
+        PairedRatio::of(&pairs, f64::MIN_POSITIVE).filter(|_| are_positive)
+    }
+}
+
+pub fn interval_words((low, high): (f64, f64)) -> String {
+    format!("{} to {}", significant(low), significant(high))
+}
+
+pub fn p_words(p: f64) -> String {
+    if p < 0.001 { "< 0.001".into() } else { significant(p) }
+}

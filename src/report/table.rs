@@ -1,0 +1,52 @@
+//! A table of plain text, which Markdown and LaTeX each escape in their own way.
+
+use super::markdown::escape;
+
+/// Shown where there is no value.
+pub const DASH: &str = "–";
+
+pub struct Table {
+    /// What it shows, in a sentence or a few.
+    pub caption: String,
+    pub header: Vec<String>,
+    /// The columns after these align right.
+    pub text_columns: usize,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(
+        caption: impl Into<String>,
+        header: &[impl AsRef<str>],
+        text_columns: usize,
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Self {
+        let header = header.iter().map(|title| title.as_ref().to_owned()).collect();
+        Self { caption: caption.into(), header, text_columns, rows: rows.into_iter().collect() }
+    }
+
+    /// Says so in the caption if the table has only the first `most` of `count` things.
+    pub fn noting_cut(mut self, count: usize, most: usize, things: &str) -> Self {
+        if count > most {
+            self.caption +=
+                &format!(" These are the first {most} of {count} {things}; runs.csv has them all.");
+        }
+        self
+    }
+
+    pub fn markdown(&self) -> String {
+        let line = |cells: &Vec<String>| {
+            let cells: Vec<String> = cells.iter().map(|cell| escape(cell)).collect();
+            format!("| {} |\n", cells.join(" | "))
+        };
+        let rule = "| --- ".repeat(self.text_columns)
+            + &"| ---: ".repeat(self.header.len() - self.text_columns);
+        let body: String = self.rows.iter().map(line).collect();
+        format!("{}\n\n{}{rule}|\n{body}\n", escape(&self.caption), line(&self.header))
+    }
+}
+
+/// The value in words, or a dash.
+pub fn or_dash<T>(value: Option<T>, words: impl FnOnce(T) -> String) -> String {
+    value.map_or(DASH.into(), words)
+}
