@@ -19,7 +19,9 @@ generate() {
 }
 
 generate endgame random-03.txt --seed 1 --size 3
+generate endgame random-04.txt --seed 6 --size 4
 generate endgame random-05.txt --seed 2 --size 5
+generate endgame random-06.txt --seed 7 --size 6
 generate endgame random-07.txt --seed 3 --size 7
 generate endgame random-10.txt --seed 4 --size 10 --set warriors=4
 generate endgame random-15.txt --seed 5 --size 15
@@ -31,6 +33,8 @@ generate maze3d cube-20.txt --seed 4 --size 20 --set open=15
 
 generate tiles eight.txt --seed 1 --size 3 --set count=3
 generate tiles eight-easy.txt --seed 2 --size 3 --set moves=8
+generate tiles walks-12.txt --seed 5 --size 3 --set moves=12 --set count=5
+generate tiles walks-18.txt --seed 6 --size 3 --set moves=18 --set count=5
 generate tiles fifteen-easy.txt --seed 3 --size 4 --set moves=30
 generate tiles fifteen-hard.txt --seed 4 --size 4 --set moves=56
 
