@@ -64,7 +64,8 @@ fn target(name: &str, repository: &Path) -> (Vec<Vec<u8>>, Target) {
         return (samples, Box::new(move |input| _ = reader.accepts(input)));
     }
     let folder = tempfile::tempdir().unwrap();
-    for entry in fs::read_dir(repository.join("tests/data/samples")).unwrap().map(Result::unwrap) {
+    let entries = fs::read_dir(repository.join("tests/data/samples")).unwrap().map(Result::unwrap);
+    for entry in entries.filter(|entry| entry.path().is_file()) {
         fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
     }
     let file = folder.path().join(name);

@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::console::{self, Exit, Failure, Output};
 use super::publish;
+use super::run::announce_faults;
 use crate::harness::merge::{self, Merger};
 use crate::harness::record::RunKey;
 use crate::harness::shards::some_of;
@@ -30,6 +31,8 @@ pub struct Merge {
     /// Move what that folder holds to its archive first
     #[arg(long)]
     fresh: bool,
+    #[command(flatten)]
+    export: publish::ExportFlag,
 }
 
 impl Merge {
@@ -45,8 +48,10 @@ impl Merge {
         let is_fresh = self.fresh || merger.keep_rest_of(&self.out)?;
         let sources = self.folders.iter().chain((!self.fresh).then_some(&self.out));
         let instances = InstanceFacts::of_folders(sources.map(PathBuf::as_path))?;
-        let mut outputs = report::files_of(merger.domains(), &[]);
+        let exports = self.export.exports();
+        let mut outputs = report::files_of(merger.domains(), &exports);
         outputs.extend(merge::outputs().map(String::from));
+        outputs.extend(merger.has_solvers().then(|| store::GRADEBOOK.into()));
         let (location, configuration) = (Location::new(Some(&self.out)), merger.configuration());
         let mut folder = publish::open_for(location, configuration.clone(), &outputs, is_fresh)?;
 
@@ -64,10 +69,11 @@ impl Merge {
         }
         let (results, missing) = merger.store(&mut folder)?;
         InstanceFacts::write_all(&mut folder, instances)?;
-        publish::write_report(&mut folder, &results)?;
+        publish::export_report(&mut folder, &results, &exports)?;
         problems.extend(missing.iter().map(|part| format!("missing: {part}")));
-        problems.extend(results.faults().iter().map(|fault| format!("fault: {fault}")));
         problems.iter().for_each(console::tell);
+        let faults = results.faults();
+        announce_faults(&faults);
 
         console::unless_closed(Output::standard().write(&format!(
             "Merged {} and {} from {}.\nWrote {} and {}.\n",
@@ -77,7 +83,11 @@ impl Merge {
             folder.path().join(store::RUNS).display(),
             folder.location.report().display()
         )))?;
-        Ok(if problems.is_empty() { Exit::Definite } else { Exit::CheckFailed })
+        Ok(if problems.is_empty() && faults.is_empty() {
+            Exit::Definite
+        } else {
+            Exit::CheckFailed
+        })
     }
 }
 

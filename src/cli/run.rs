@@ -72,7 +72,7 @@ pub struct Run {
     pub(super) out: Option<PathBuf>,
     /// Move earlier results to the archive and start anew
     #[arg(long)]
-    pub(super) fresh: bool,
+    fresh: bool,
     /// Say what would be run, and stop
     #[arg(long)]
     pub(super) dry_run: bool,
@@ -134,10 +134,7 @@ impl Run {
         publish::export_report(&mut folder, &results, &exports)?;
 
         let faults = planned.faults(&results);
-        faults.iter().take(MOST_FAULTS).for_each(|fault| console::tell(format!("fault: {fault}")));
-        if faults.len() > MOST_FAULTS {
-            console::tell(format!("and {}", counted(faults.len() - MOST_FAULTS, "more fault")));
-        }
+        announce_faults(&faults);
         let gradebook = match folder.meta.files.contains(store::GRADEBOOK) {
             true => format!(", {}", folder.path().join(store::GRADEBOOK).display()),
             false => String::new(),
@@ -179,6 +176,13 @@ impl Run {
         )?;
         let loaded = load::load(registry, &experiment)?;
         Ok((experiment, Loaded { _unpacked: unpacked, ..loaded }))
+    }
+}
+
+pub fn announce_faults(faults: &[String]) {
+    faults.iter().take(MOST_FAULTS).for_each(|fault| console::tell(format!("fault: {fault}")));
+    if faults.len() > MOST_FAULTS {
+        console::tell(format!("and {}", counted(faults.len() - MOST_FAULTS, "more fault")));
     }
 }
 

@@ -39,7 +39,6 @@ const BYTES_PER_INPUT_BYTE: u64 = 16;
 #[command(
     after_help = "Example:\n  searchlab slurm instances --shards 20 --partition short --out big --submit",
     mut_arg("shard", |it| it.hide(true)),
-    mut_arg("export", |it| it.hide(true)),
     mut_arg("out", |it| it.help("The folder for the scripts, the shards and the merged results [default: slurm-results]")),
     mut_arg("jobs", |it| it.help("Runs at a time in each shard, and the processors that it asks for [default: 1]")),
 )]
@@ -70,10 +69,11 @@ struct ClusterFlags {
     submit: bool,
 }
 
-/// The flags of `run`, and the words that give them to a shard again.
+/// The flags of `run`, and the words that give them to a shard and to the merge.
 struct RunFlags {
     run: Run,
     words: Vec<OsString>,
+    merge_words: Vec<OsString>,
 }
 
 impl Args for RunFlags {
@@ -104,8 +104,11 @@ impl FromArgMatches for RunFlags {
                 Some(name) => flags.push(format!("--{name}").into()),
             }
         }
+        let is_export = |word: &mut OsString| word.as_encoded_bytes().starts_with(b"--export=");
+        let mut merge_words: Vec<_> = flags.extract_if(.., is_export).collect();
+        merge_words.extend(flags.iter().find(|&word| word == "--fresh").cloned());
         flags.extend(paths);
-        Ok(Self { run: Run::from_arg_matches(matches)?, words: flags })
+        Ok(Self { run: Run::from_arg_matches(matches)?, words: flags, merge_words })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -115,7 +118,7 @@ impl FromArgMatches for RunFlags {
 
 impl Slurm {
     pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
-        let (cluster, RunFlags { run, mut words }) = (self.cluster, self.run);
+        let (cluster, RunFlags { run, mut words, merge_words }) = (self.cluster, self.run);
         if run.shard.is_some() {
             return Err("each task picks its own shard; give their number with --shards"
                 .to_owned()
@@ -155,7 +158,7 @@ impl Slurm {
                 out: directory.join(&out),
                 directory,
                 arguments: words,
-                is_fresh: run.fresh,
+                merge_arguments: merge_words,
                 shards,
                 each_shard,
                 merge,

@@ -70,6 +70,10 @@ impl Merger {
         self.meta.domains.keys().map(String::as_str)
     }
 
+    pub fn has_solvers(&self) -> bool {
+        self.meta.domains.values().any(|domain| !domain.solvers.is_empty())
+    }
+
     fn add(&mut self, folder: &Path, results: Results) -> Result<(), String> {
         self.require_alike(folder, &results)?;
         for (subject, hash) in hashes(&results) {

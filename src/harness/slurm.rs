@@ -75,7 +75,8 @@ pub struct Batch {
     /// Those of `run`, but for the shard and the folder.
     pub arguments: Vec<OsString>,
     pub out: PathBuf,
-    pub is_fresh: bool,
+    /// Those of `merge`, but for the folders.
+    pub merge_arguments: Vec<OsString>,
     pub shards: usize,
     pub each_shard: Resources,
     pub merge: Resources,
@@ -124,7 +125,7 @@ impl Batch {
             quote(self.out.join("shards")),
             self.shards,
             quote(&self.out),
-            if self.is_fresh { " --fresh" } else { "" },
+            self.merge_arguments.iter().map(|it| format!(" {}", quote(it))).collect::<String>(),
         )
     }
 

@@ -32,6 +32,7 @@ fn merged_shards_equal_one_run_and_the_inputs_stay() {
     for file in ["audit.csv", "audit.json", "traces.jsonl"] {
         assert_eq!(lab.text(&format!("all/{file}")), lab.text(&format!("whole/{file}")));
     }
+    assert_eq!(lab.text("all/instances.jsonl").lines().count(), 2);
     assert!(lab.text("all/REPORT.md").contains("random"));
     assert!(!lab.path("all/archive").exists());
     assert_eq!(lab.text("1/runs.csv"), input);
@@ -80,7 +81,8 @@ fn other_builds_limits_and_instances_are_refused_before_any_work() {
 fn mixed_machines_are_merged_with_a_warning() {
     let lab = sharded();
     edit(&lab, "2/meta.json", "\"cpu\": \"", "\"cpu\": \"Another ");
-    lab.run("merge 1 2 3 --out all").exits(0).says("warning: the machines differ");
+    lab.run("merge 1 2 3 --out all --export latex").exits(0).says("warning: the machines differ");
+    assert!(lab.path("all/latex").is_dir());
     assert!(lab.text("all/meta.json").contains("Another"));
 }
 

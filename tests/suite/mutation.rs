@@ -60,7 +60,9 @@ fn instances_companions_and_answers_survive() {
 fn assert_survives(file: &str, command: &str, count: usize) {
     let fresh = || {
         let lab = Lab::new();
-        for entry in std::fs::read_dir(own("tests/data/samples")).unwrap().map(Result::unwrap) {
+        lab.copy(&format!("tests/data/samples/{file}"), &format!("in/{file}"));
+        let entries = std::fs::read_dir(own("tests/data/samples")).unwrap().map(Result::unwrap);
+        for entry in entries.filter(|entry| entry.path().is_file()) {
             let name = entry.file_name().into_string().unwrap();
             lab.copy(&format!("tests/data/samples/{name}"), &format!("in/{name}"));
         }
@@ -86,7 +88,7 @@ fn the_experiment_file_survives() {
 #[test]
 fn stored_results_survive() {
     let json = ["meta.json", "audit.json", "audit-log.jsonl", "traces.jsonl", "instances.jsonl"];
-    for file in json.into_iter().chain(["runs.csv", "REPORT.md"]) {
+    for file in json.into_iter().chain(["runs.csv", "REPORT.md", "tournament/standings.csv"]) {
         assert_survives(file, "report in", 30);
     }
     assert_survives("runs.csv", "compare in in", 80);

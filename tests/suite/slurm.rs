@@ -18,7 +18,8 @@ fn the_scripts_ask_for_what_the_plan_needs_and_pass_the_flags_on() {
     let line = "slurm in --shards 2 --time-limit 10m --repeat 2 --audit --partition 'a \"b\" #c' --sbatch --qos=low";
     lab.run(&format!("{line} --dry-run")).exits(0).says("10 runs and 1 audit in 2 shards");
     assert!(!lab.path("slurm-results").exists());
-    lab.run(line).exits(0).says("submit.sh");
+    lab.run(&format!("{line} --export latex")).exits(0).says("submit.sh");
+    assert!(lab.text("slurm-results/slurm/merge.sh").contains(" --export=latex\n"));
     let array = lab.text("slurm-results/slurm/array.sh");
     // 5 runs and an audit of 7 steps, at 10 minutes each, with a tenth and 15 minutes to spare.
     for part in [
