@@ -56,6 +56,12 @@ fn instances_companions_and_answers_survive() {
     }
 }
 
+#[test]
+fn a_repeated_half_of_a_character_is_not_copied_threefold() {
+    let reader = Reader::new("sokoban-answer", Path::new(&own("instances")));
+    assert!(!reader.accepts("9999990é".as_bytes()));
+}
+
 /// Gives `command` mutations of one file of a sample experiment and its results.
 fn assert_survives(file: &str, command: &str, count: usize) {
     let fresh = || {

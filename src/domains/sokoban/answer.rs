@@ -60,7 +60,14 @@ impl Replay<'_> {
         let mut letters = Vec::new();
         run_length::expand(text.split_whitespace().flat_map(str::bytes), &mut letters)
             .map_err(Illegal::because)?;
-        for letter in String::from_utf8_lossy(&letters).chars() {
+        // A count repeats one byte, which may be part of a character.
+        let letters = letters.utf8_chunks().flat_map(|chunk| {
+            chunk
+                .valid()
+                .chars()
+                .chain(chunk.invalid().first().map(|_| char::REPLACEMENT_CHARACTER))
+        });
+        for letter in letters {
             let direction = Direction::of_letter(letter).ok_or_else(|| {
                 self.illegal(format!("`{}` is not one of `lurdLURD`", excerpt(&letter.to_string())))
             })?;
