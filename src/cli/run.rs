@@ -143,8 +143,9 @@ impl Run {
         let (tally, time) = (planned.tally(&results), units::duration(started.elapsed()));
         // A closed pipe must not hide the exit code of work that is done.
         let _ = output.write(&format!(
-            "Done in {time}{tally}.\nWrote {}{gradebook} and {}.\n",
+            "Done in {time}{tally}.\nWrote {}{gradebook}, {} and {}.\n",
             runs.display(),
+            folder.path().join(crate::report::HTML).display(),
             report.display()
         ));
         Ok(exit.max(if faults.is_empty() { Exit::Definite } else { Exit::CheckFailed }))

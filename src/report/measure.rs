@@ -40,7 +40,9 @@ impl Measure {
 
     /// Costs may be zero or negative, so theirs is the plain mean.
     pub fn aggregate(self, values: &[f64]) -> Option<f64> {
-        if self == Self::Cost { mean(values) } else { geometric_mean(values, self.floor()) }
+        // The floor must not turn a column of zeros into ones.
+        let is_plain = self == Self::Cost || values.iter().all(|&value| value == 0.0);
+        if is_plain { mean(values) } else { geometric_mean(values, self.floor()) }
     }
 
     /// A value to about three significant digits.

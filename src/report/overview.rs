@@ -54,7 +54,8 @@ pub fn method(results: &Results) -> String {
 - **Limits.** {} for each run. A run at a limit is censored: its counts are lower bounds, and it enters no mean.
 - **Expanded** counts the times that a node's successors were generated, over all iterations. Best-first searches test \
 for the goal when they choose a node, and the goal is not counted. **Generated** counts successors, duplicates included. Ties in f go to the lower h, then to \
-the newer node. IDA\\* neither makes nor counts a step back onto its path.
+the newer node, though a long search may take several at once. IDA\\* never steps back onto its path, and does not count the step \
+to the parent.
 - **CPU time** is that of the run's own thread, and **peak memory** its own peak of live heap. Neither includes reading the \
 instance or building a heuristic's tables.
 - **Means** are geometric, with floors of 1 node, 1 µs and 1 byte, except that of cost, which is arithmetic. Instances weigh \

@@ -87,7 +87,9 @@ fn one_run_gets_the_charts_that_need_no_second() {
 #[test]
 fn zeros_are_drawn_at_the_start_of_the_axis() {
     let pair = |i, nodes| [Run::solved(i, "bfs", 0), Run::solved(i, "ucs", nodes)];
-    assert_eq!(names(&charts(&invented(&[pair(0, 0), pair(1, 0)].concat()))), ALL);
+    let zeros = invented(&[pair(0, 0), pair(1, 0)].concat());
+    assert_eq!(names(&charts(&zeros)), ALL);
+    assert!(zeros.text("REPORT.md").contains("| ucs |  | 2/2 |  | 2 | 0 | 5 |"));
     let charts = charts(&invented(&[pair(0, 0), pair(1, 100_000)].concat()));
     let chart = &charts["expanded"];
     let tick = |label| chart.texts.iter().find(|it| it.0 == label).unwrap().1.0;

@@ -175,7 +175,7 @@ impl Axis {
             true => self.high * pow(self.high / self.low, share),
             false => self.high + (self.high - self.low) * share,
         };
-        let (edge, end) = (beyond(0.14), beyond(0.18));
+        let (edge, end) = (beyond(0.2), beyond(0.24));
         self.high = end;
         self.ticks.push((edge, label.into()));
         edge

@@ -49,8 +49,12 @@ pub fn growth(
     };
     let curves: Vec<Curve> = leaders.iter().zip(medians).map(curve).collect();
     let options = if options.is_empty() { String::new() } else { format!(" ({options})") };
+    let what = if measure == Measure::Time { "time" } else { "nodes" };
     style::curves(
-        &format!("Growth on {}{which}", style::label(&format!("{}{options}", comparison.domain))),
+        &format!(
+            "Growth of {what} on {}{which}",
+            style::label(&format!("{}{options}", comparison.domain))
+        ),
         (Axis::sizes(groups[0].0, groups[groups.len() - 1].0), &style::label(unit)),
         (axis, &format!("{}, median", measure.title())),
         &curves,
