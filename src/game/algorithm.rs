@@ -170,7 +170,14 @@ fn at_a_glance<G: Game>(
     random.shuffle(&mut moves);
     moves.truncate(if is_greedy { usize::MAX } else { 1 });
     meter.counters.generated += moves.len() as u64;
-    let scored = moves.into_iter().map(|chosen| (chosen, game.score(&game.play(state, chosen))));
-    let best = scored.max_by_key(|(_, score)| score * game.to_move(state).sign());
+    let sign = game.to_move(state).sign();
+    let mut best: Option<(G::Move, i32)> = None;
+    for chosen in moves {
+        meter.tick()?;
+        let score = game.score(&game.play(state, chosen));
+        if best.is_none_or(|(_, highest)| score * sign >= highest * sign) {
+            best = Some((chosen, score));
+        }
+    }
     Ok(Decision::new(best.map(|it| it.0), POINT * best.map_or(0, |it| it.1), false, 1))
 }
