@@ -25,6 +25,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 pub mod audit;
+mod decimal;
 pub mod game;
 pub mod local;
 pub mod meter;
@@ -39,8 +40,6 @@ pub mod catalog;
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "cli")]
-mod decimal;
-#[cfg(feature = "cli")]
 pub mod domains;
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
 pub mod fuzzing;
@@ -53,7 +52,6 @@ mod process;
 #[cfg(feature = "cli")]
 mod report;
 
-#[cfg(feature = "cli")]
 pub use decimal::{Decimal, NotANumber};
 pub use meter::Limits;
 pub use random::Random;

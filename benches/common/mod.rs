@@ -23,9 +23,14 @@ pub enum Data {
     Public(PathBuf),
 }
 
+/// What followed `--`, without the flags that cargo adds.
+pub fn arguments() -> impl Iterator<Item = String> {
+    std::env::args().skip(1).filter(|argument| !argument.starts_with('-'))
+}
+
 /// `None` if the argument is no folder, and so is a filter meant for the criterion benchmarks.
 pub fn data() -> Option<Data> {
-    match std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
+    match arguments().next() {
         None => Some(Data::Own),
         Some(folder) if Path::new(&folder).is_dir() => Some(Data::Public(folder.into())),
         Some(other) => {
@@ -40,8 +45,12 @@ pub fn read(domain: &str, source: &Source, options: &Options) -> Vec<Instance> {
     levels.into_iter().map(Result::unwrap).collect()
 }
 
+pub fn read_plain(domain: &str, source: &Source) -> Vec<Instance> {
+    read(domain, source, &Options::default())
+}
+
 pub fn read_file(domain: &str, path: &Path) -> Vec<Instance> {
-    read(domain, &Source::from_path(path).unwrap(), &Options::default())
+    read_plain(domain, &Source::from_path(path).unwrap())
 }
 
 /// A file under `instances/`.

@@ -1,9 +1,11 @@
 //! The set-up phase: a heuristic's tables are built once, and then shared by its runs.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::{RunReport, RunRequest};
+use crate::cache::Fetched;
 use crate::meter::{Limits, Meter, Stop, Usage};
 
 /// The time limit on set-up, wherever runs have one.
@@ -20,14 +22,51 @@ pub struct SetUp {
     /// Troubles that did not stop the work, for the user to see.
     pub warnings: Vec<String>,
     pub(crate) builds_tables: bool,
+    /// What a shared table took, when it was first asked for.
+    shared_usage: Option<Usage>,
 }
+
+/// A table that serves many instances, and so is kept until the process ends.
+struct SharedTable {
+    subject: String,
+    table: Arc<Vec<u8>>,
+    origin: &'static str,
+    usage: Usage,
+}
+
+static SHARED_TABLES: Mutex<Vec<SharedTable>> = Mutex::new(Vec::new());
 
 impl SetUp {
     /// Starts the set-up for runs that have `run_limits`.
     pub(crate) fn start(run_limits: &Limits) -> Self {
         let time = run_limits.time.map(|time| time.max(SET_UP_TIME));
         let meter = Meter::start(&Limits { time, nodes: None, ..*run_limits });
-        Self { meter, note: String::new(), warnings: Vec::new(), builds_tables: false }
+        let (note, warnings) = (String::new(), Vec::new());
+        Self { meter, note, warnings, builds_tables: false, shared_usage: None }
+    }
+
+    /// The table for `subject`. The first to ask calls `fetch` while the others wait, and all
+    /// report what that took. `what` names the table for the user.
+    pub(crate) fn shared_table(
+        &mut self,
+        subject: &str,
+        what: &str,
+        fetch: impl FnOnce(&mut Meter) -> Result<Fetched, Stop>,
+    ) -> Result<Arc<Vec<u8>>, Stop> {
+        let mut tables = SHARED_TABLES.lock().unwrap_or_else(PoisonError::into_inner);
+        let position = tables.iter().position(|shared| shared.subject == subject);
+        let position = position.unwrap_or(tables.len());
+        if position == tables.len() {
+            let mut meter = Meter::start(self.meter.limits());
+            let Fetched { table, origin, warning } = fetch(&mut meter)?;
+            self.warnings.extend(warning);
+            let (subject, table, usage) = (subject.to_owned(), Arc::new(table), meter.usage());
+            tables.push(SharedTable { subject, table, origin, usage });
+        }
+        let shared = &tables[position];
+        self.note = format!("set-up: {what} {}", shared.origin);
+        self.shared_usage = Some(shared.usage);
+        Ok(Arc::clone(&shared.table))
     }
 }
 
@@ -51,13 +90,14 @@ impl Prepared {
     ) -> Self {
         let mut set_up = SetUp::start(run_limits);
         let solver = surviving_panic(|| build(&mut set_up)).and_then(|built| built);
-        let SetUp { meter, note, warnings, builds_tables } = set_up;
+        let SetUp { meter, note, warnings, builds_tables, shared_usage } = set_up;
         let solver = solver.map_err(|stop| {
             let mut report = RunReport::stopped(&stop, meter.limits());
             report.detail.insert_str(0, "set-up: ");
             Box::new(report)
         });
-        Self { solver, usage: builds_tables.then(|| meter.usage()), note, warnings }
+        let usage = shared_usage.or_else(|| builds_tables.then(|| meter.usage()));
+        Self { solver, usage, note, warnings }
     }
 
     pub fn run(&self, request: &RunRequest<'_>) -> RunReport {

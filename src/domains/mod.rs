@@ -19,6 +19,14 @@ mod testing;
 
 use crate::catalog::Registry;
 
+/// Bare problems, so that a benchmark can give another engine the same successor code.
+/// They are no part of the API.
+#[doc(hidden)]
+pub mod bare {
+    pub use super::bricks::bare as bricks;
+    pub use super::endgame::bare as endgame;
+}
+
 /// All built-in domains.
 pub fn registry() -> Registry {
     Registry::default()

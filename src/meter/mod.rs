@@ -87,6 +87,16 @@ impl Meter {
         Ok(())
     }
 
+    /// Ticks before a child's h is computed, if states are so large that it may take long.
+    #[inline(always)]
+    pub(crate) fn tick_if_heavy<State>(&mut self) -> Result<(), Stop> {
+        if std::mem::needs_drop::<State>() || size_of::<State>() > 32 {
+            self.tick()
+        } else {
+            Ok(())
+        }
+    }
+
     /// Checks time and memory now.
     pub fn check(&self) -> Result<(), Stop> {
         self.room_for(0)?;
@@ -141,6 +151,13 @@ impl Meter {
             self.check()?;
         }
         Ok(vector)
+    }
+
+    /// `length` zeros. The system clears a long vector's pages only as they are first used.
+    pub(crate) fn zeros(&mut self, length: usize) -> Result<Vec<u32>, Stop> {
+        // Asking for zeroed memory cannot fail gently, so the same amount is tried for first.
+        self.allocate(&mut Vec::<u32>::new(), length)?;
+        Ok(vec![0; length])
     }
 
     /// Frees a vector that grew through this meter.

@@ -24,13 +24,12 @@ pub fn beam_search<P: Problem, H: Heuristic<P>>(
             if problem.is_goal(tree.state(node)) {
                 return Ok(Outcome::Solved(tree.solution(node)?));
             }
-            tree.expand(node, &mut children, meter)?;
-            for child in children.drain(..).filter(|child| tree.place_for(child).is_some()) {
-                let parent = tree.state(node);
-                let estimate = heuristic
-                    .estimate_child(problem, parent, h, &child.action, &child.state)
-                    .within_bound::<P, H>(problem, child.g);
-                if let Some(h) = estimate.counted(&mut meter.counters)? {
+            tree.close(node, meter)?;
+            tree.expand((node, h), &mut children, meter)?;
+            for child in children.drain(..) {
+                if tree.place_for(&child).is_some()
+                    && let Some(h) = tree.estimate(heuristic, &child, meter)?
+                {
                     let rank = (child.g.units().saturating_add(h.units()), h, candidates.len());
                     meter.push(&mut candidates, (rank, child))?;
                 }

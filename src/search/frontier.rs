@@ -1,79 +1,37 @@
-//! The orders in which the general search loop takes its open nodes.
+//! The open nodes of a best-first search, and the order in which they are taken.
 
-use std::ops::Range;
-
-use super::Cost;
 use super::cost::overflow;
 use super::queue::{Priority, PriorityQueue};
 use super::table::Id;
-use super::tree::Readmit;
+use super::tree::{Readmit, Tree};
+use super::{Cost, Problem};
 use crate::Decimal;
 use crate::meter::{Meter, Stop};
 
-/// The nodes that wait for expansion.
-pub trait Frontier<C> {
-    /// Whether a waiting node is dropped once a cheaper path to its state is found.
-    const DROPS_REPLACED: bool;
-
-    fn readmit(&self) -> Readmit;
-
-    fn len(&self) -> usize;
-
-    fn push(&mut self, node: Id, g: C, h: C, meter: &mut Meter) -> Result<(), Stop>;
-
-    /// The next node and its h.
-    fn pop(&mut self, meter: &mut Meter) -> Option<(Id, C)>;
-
-    /// The expansions made before f first reached `cost`, if the order is that of A*.
-    fn expanded_before(&self, _cost: C) -> Option<u64> {
-        None
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    /// Least g + h, then least h.
+    AStar,
+    /// Least h, then least g.
+    Greedy,
+    /// Least weighted sum, then least h.
+    Weighted { g_weight: u64, h_weight: u64 },
 }
 
-/// First in, first out. The tree numbers nodes as they are added, so the queue is a range of ids.
-#[derive(Default)]
-pub struct Fifo(Range<Id>);
-
-impl<C: Cost> Frontier<C> for Fifo {
-    // The old node may be shallower than the cheaper one, and breadth-first search wants that.
-    const DROPS_REPLACED: bool = false;
-
-    fn readmit(&self) -> Readmit {
-        Readmit::Never
-    }
-
-    fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline(always)]
-    fn push(&mut self, node: Id, _: C, _: C, _: &mut Meter) -> Result<(), Stop> {
-        self.0.end = node + 1;
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn pop(&mut self, _: &mut Meter) -> Option<(Id, C)> {
-        self.0.next().map(|node| (node, C::ZERO))
-    }
-}
-
-/// Least f first, where f = `g_weight` × g + `h_weight` × h.
-pub struct BestFirst {
+pub struct Frontier {
     queue: PriorityQueue,
-    g_weight: u64,
-    h_weight: u64,
+    order: Order,
     highest_f: u64,
     expanded_before_highest_f: u64,
 }
 
-impl BestFirst {
+impl Frontier {
     pub fn by_g_plus_h() -> Self {
-        Self::weighted(1, 1)
+        Self::by(Order::AStar)
     }
 
     pub fn by_h() -> Self {
-        Self::weighted(0, 1)
+        Self::by(Order::Greedy)
     }
 
     /// The weight becomes a fraction in lowest terms, which keeps f exact and small.
@@ -84,56 +42,68 @@ impl BestFirst {
         while rest != 0 {
             (divisor, rest) = (rest, divisor % rest);
         }
-        Ok(Self::weighted(1_000_000 / divisor, numerator / divisor))
+        Ok(Self::by(match (1_000_000 / divisor, numerator / divisor) {
+            (1, 1) => Order::AStar,
+            (g_weight, h_weight) => Order::Weighted { g_weight, h_weight },
+        }))
     }
 
-    fn weighted(g_weight: u64, h_weight: u64) -> Self {
-        let queue = PriorityQueue::default();
-        Self { queue, g_weight, h_weight, highest_f: 0, expanded_before_highest_f: 0 }
+    fn by(order: Order) -> Self {
+        Self { queue: PriorityQueue::default(), order, highest_f: 0, expanded_before_highest_f: 0 }
     }
 
-    fn is_greedy(&self) -> bool {
-        self.g_weight == 0
-    }
-}
-
-impl<C: Cost> Frontier<C> for BestFirst {
-    const DROPS_REPLACED: bool = true;
-
-    fn readmit(&self) -> Readmit {
-        if self.is_greedy() { Readmit::IfCheaperAndOpen } else { Readmit::IfCheaper }
-    }
-
-    fn len(&self) -> usize {
-        self.queue.len()
+    pub fn readmit(&self) -> Readmit {
+        if self.order == Order::Greedy { Readmit::IfCheaperAndOpen } else { Readmit::IfCheaper }
     }
 
     #[inline(always)]
-    fn push(&mut self, node: Id, g: C, h: C, meter: &mut Meter) -> Result<(), Stop> {
+    pub fn push<C: Cost>(&mut self, node: Id, g: C, h: C, meter: &mut Meter) -> Result<(), Stop> {
         let (g, h) = (g.units(), h.units());
-        let f =
-            u128::from(g) * u128::from(self.g_weight) + u128::from(h) * u128::from(self.h_weight);
-        let f = u64::try_from(f).map_err(|_| overflow())?;
-        self.queue.push(
-            Priority { first: f, second: if self.is_greedy() { g } else { h } },
-            node,
-            meter,
-        )
+        let (f, second) = match self.order {
+            Order::AStar => (g.checked_add(h), h),
+            Order::Greedy => (Some(h), g),
+            Order::Weighted { g_weight, h_weight } => {
+                let terms = g.checked_mul(g_weight).zip(h.checked_mul(h_weight));
+                (terms.and_then(|(g, h)| g.checked_add(h)), h)
+            }
+        };
+        self.queue.push(Priority { first: f.ok_or_else(overflow)?, second }, node, meter)
     }
 
+    /// Fills `best` with the next node and its h, or with several of equal f. False if none is left.
     #[inline(always)]
-    fn pop(&mut self, meter: &mut Meter) -> Option<(Id, C)> {
-        let (Priority { first: f, second }, node) = self.queue.pop(meter)?;
-        if f > self.highest_f {
-            self.highest_f = f;
-            self.expanded_before_highest_f = meter.counters.expanded;
+    pub fn take_best<P: Problem>(
+        &mut self,
+        best: &mut Vec<(Id, P::Cost)>,
+        tree: &mut Tree<'_, P>,
+        meter: &mut Meter,
+    ) -> bool {
+        // The other orders dive: their next node is nearly always a child of this one.
+        let count = if self.order == Order::AStar { tree.plan_batch(meter) } else { 1 };
+        let mut f = u64::MAX;
+        best.clear();
+        while let Some((priority, node)) =
+            self.queue.pop_up_to(f, |node| !tree.is_replaced(node), meter)
+        {
+            f = priority.first;
+            let h = if self.order == Order::Greedy { f } else { priority.second };
+            best.push((node, Cost::from_units(h).expect("h was pushed as a cost")));
+            if best.len() == count {
+                break;
+            }
         }
-        let h = C::from_units(if self.is_greedy() { f } else { second });
-        Some((node, h.expect("h was pushed as a cost")))
+        if count > 1 {
+            tree.prefetch(best.iter().map(|&(node, _)| node));
+        }
+        if f > self.highest_f {
+            (self.highest_f, self.expanded_before_highest_f) = (f, meter.counters.expanded);
+        }
+        !best.is_empty()
     }
 
-    fn expanded_before(&self, cost: C) -> Option<u64> {
-        let is_astar = (self.g_weight, self.h_weight) == (1, 1);
-        (is_astar && self.highest_f == cost.units()).then_some(self.expanded_before_highest_f)
+    /// The expansions made before f first reached `cost`, if the order is that of A*.
+    pub fn expanded_before(&self, cost: u64) -> Option<u64> {
+        let is_known = self.order == Order::AStar && self.highest_f == cost;
+        is_known.then_some(self.expanded_before_highest_f)
     }
 }

@@ -12,7 +12,7 @@ struct Waiting<P: Problem> {
 }
 
 /// Each bound is the least f that exceeded the last. Successors are tried in the problem's order,
-/// and one that leads back to the path is neither tried nor counted.
+/// but for those on the path. The step straight back is not even counted.
 pub fn idastar<P: Problem, H: Heuristic<P>>(
     problem: &P,
     heuristic: &H,
@@ -46,8 +46,11 @@ pub fn idastar<P: Problem, H: Heuristic<P>>(
                 state,
                 #[inline(always)]
                 |action, child, cost| {
-                    if failure.is_some() || path.leads_back_to(&child) {
+                    if failure.is_some() || path.came_from(&child) {
                         return;
+                    }
+                    if let Err(stop) = meter.tick_if_heavy::<P::State>() {
+                        return failure = Some(stop);
                     }
                     meter.counters.generated += 1;
                     let g = match g.plus(cost) {
@@ -61,7 +64,9 @@ pub fn idastar<P: Problem, H: Heuristic<P>>(
                     match estimate.counted(&mut meter.counters) {
                         Ok(Some(h)) => {
                             match g.units().saturating_add(h.units()).min(u64::MAX - 1) {
-                                f if f > bound => next_bound = next_bound.min(f),
+                                // Most children are over the bound, and so need no test for a cycle.
+                                f if f >= next_bound || path.closes_cycle(&child) => {}
+                                f if f > bound => next_bound = f,
                                 _ => stack.push(Waiting { state: child, depth: depth + 1, g, h }),
                             }
                         }
@@ -88,7 +93,7 @@ fn uncount_later_siblings<P: Problem>(problem: &P, mut path: Path<'_, P>, meter:
         path.truncate(depth);
         let mut is_later = false;
         problem.successors(&path.states()[depth - 1], |_, child, _| {
-            meter.counters.generated -= u64::from(is_later && !path.leads_back_to(&child));
+            meter.counters.generated -= u64::from(is_later && !path.came_from(&child));
             is_later |= child == chosen;
         });
     }

@@ -33,11 +33,12 @@
 //! ```
 
 mod beam;
+mod best_first;
+mod breadth_first;
+mod calendar;
 mod cost;
 mod depth_first;
 mod frontier;
-mod graph_search;
-mod heap;
 mod heuristic;
 mod idastar;
 mod node;

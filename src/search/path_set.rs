@@ -54,11 +54,17 @@ impl<'a, P: Problem> Path<'a, P> {
         }
     }
 
-    /// Whether stepping from the last state to `state` would close a cycle that is checked for.
+    /// Whether `state` is the one before the last.
     #[inline(always)]
-    pub fn leads_back_to(&self, state: &P::State) -> bool {
+    pub fn came_from(&self, state: &P::State) -> bool {
+        self.states.get(self.states.len().wrapping_sub(2)) == Some(state)
+    }
+
+    /// Whether `state` is anywhere on the path, if the problem wants that checked.
+    #[inline(always)]
+    pub fn closes_cycle(&self, state: &P::State) -> bool {
         if self.problem.cycle_check() == CycleCheck::ParentOnly {
-            return self.states.get(self.states.len().wrapping_sub(2)) == Some(state);
+            return false;
         }
         let mut depth = self.heads[self.chain(state)];
         while depth != END && self.states[depth as usize] != *state {

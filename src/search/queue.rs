@@ -1,7 +1,7 @@
-//! A priority queue of ids: buckets while priorities are small, a binary heap once one is not.
+//! A priority queue of ids: a bucket for each priority while they are small, else a calendar.
 
-use super::heap::Heap;
-pub use super::heap::Priority;
+use super::calendar::Calendar;
+pub use super::calendar::Priority;
 use super::table::Id;
 use crate::meter::{Meter, Stop};
 
@@ -9,14 +9,13 @@ const FIRST_BUCKETS: u64 = 4096;
 const SECOND_BUCKETS: u64 = 256;
 
 /// Among equal priorities the newest entry leaves first, provided that ids are pushed in rising
-/// order. So the order is the same in buckets and in the heap, and no count depends on which.
+/// order. So the order is the same in buckets and in the calendar, and no count depends on which.
 #[derive(Default)]
 pub struct PriorityQueue {
     rows: Vec<Row>,
     /// No row before this one holds an entry.
     first_row: usize,
-    heap: Option<Heap>,
-    len: usize,
+    calendar: Option<Calendar>,
 }
 
 /// The entries of one `first`, with a stack for each `second`.
@@ -28,16 +27,18 @@ struct Row {
 }
 
 impl PriorityQueue {
-    pub fn len(&self) -> usize {
-        self.len
+    pub fn is_empty(&self) -> bool {
+        let mut stacks = self.rows.iter().skip(self.first_row).flat_map(|row| &row.stacks);
+        self.calendar.as_ref().is_none_or(Calendar::is_empty) && stacks.all(Vec::is_empty)
     }
 
     #[inline(always)]
     pub fn push(&mut self, priority: Priority, id: Id, meter: &mut Meter) -> Result<(), Stop> {
-        self.len += 1;
-        let is_small = priority.first < FIRST_BUCKETS && priority.second < SECOND_BUCKETS;
-        if self.heap.is_some() || !is_small {
-            return self.push_on_heap(priority, id, meter);
+        if let Some(calendar) = &mut self.calendar {
+            return calendar.push(priority, id, meter);
+        }
+        if priority.first >= FIRST_BUCKETS || priority.second >= SECOND_BUCKETS {
+            return self.move_to_calendar(priority, id, meter);
         }
         let (first, second) = (priority.first as usize, priority.second as usize);
         self.first_row = self.first_row.min(first);
@@ -49,12 +50,28 @@ impl PriorityQueue {
 
     #[inline(always)]
     pub fn pop(&mut self, meter: &mut Meter) -> Option<(Priority, Id)> {
-        self.len = self.len.checked_sub(1)?;
-        if let Some(heap) = &mut self.heap {
-            return heap.pop();
+        self.pop_up_to(u64::MAX, |_| true, meter)
+    }
+
+    /// The next entry, if its `first` is at most `most`. Entries that are not wanted may be dropped
+    /// on the way, where that is cheaper than giving them out.
+    #[inline(always)]
+    pub fn pop_up_to(
+        &mut self,
+        most: u64,
+        is_wanted: impl Fn(Id) -> bool,
+        meter: &mut Meter,
+    ) -> Option<(Priority, Id)> {
+        match &mut self.calendar {
+            Some(calendar) => calendar.pop_up_to(most, is_wanted, meter),
+            None => self.pop_from_buckets(most, meter),
         }
-        loop {
-            let row = &mut self.rows[self.first_row];
+    }
+
+    #[inline(always)]
+    fn pop_from_buckets(&mut self, most: u64, meter: &mut Meter) -> Option<(Priority, Id)> {
+        while self.first_row as u64 <= most {
+            let row = self.rows.get_mut(self.first_row)?;
             while let Some(stack) = row.stacks.get_mut(row.first_stack) {
                 if let Some(id) = stack.pop() {
                     let (first, second) = (self.first_row as u64, row.first_stack as u64);
@@ -68,27 +85,24 @@ impl PriorityQueue {
             }
             self.first_row += 1;
         }
+        None
     }
 
-    fn push_on_heap(&mut self, priority: Priority, id: Id, meter: &mut Meter) -> Result<(), Stop> {
-        if self.heap.is_none() {
-            self.move_to_heap(meter)?;
-        }
-        self.heap.get_or_insert_default().push(priority, id, meter)
-    }
-
+    /// Moves all entries, and this new one.
     #[cold]
-    fn move_to_heap(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let heap = self.heap.insert(Heap::default());
+    fn move_to_calendar(&mut self, new: Priority, id: Id, meter: &mut Meter) -> Result<(), Stop> {
+        let least = if self.rows.is_empty() { new.first } else { self.first_row as u64 };
+        let calendar = self.calendar.insert(Calendar::starting_at(least));
         for (row, first) in std::mem::take(&mut self.rows).into_iter().zip(0..) {
             for (stack, second) in row.stacks.into_iter().zip(0..) {
-                stack
-                    .iter()
-                    .try_for_each(|&id| heap.push(Priority { first, second }, id, meter))?;
+                for &id in &stack {
+                    meter.tick()?;
+                    calendar.push(Priority { first, second }, id, meter)?;
+                }
                 meter.release(stack);
             }
         }
-        Ok(())
+        calendar.push(new, id, meter)
     }
 }
 
@@ -99,40 +113,73 @@ fn grown_to<'a, T: Default>(
     meter: &mut Meter,
 ) -> Result<&'a mut T, Stop> {
     if index >= items.len() {
-        meter.reserve(items, index + 1 - items.len())?;
-        items.resize_with(index + 1, T::default);
+        grow(items, index + 1, meter)?;
     }
     Ok(&mut items[index])
+}
+
+#[cold]
+fn grow<T: Default>(items: &mut Vec<T>, length: usize, meter: &mut Meter) -> Result<(), Stop> {
+    meter.reserve(items, length - items.len())?;
+    items.resize_with(length, T::default);
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use std::cmp::Reverse;
+    use std::collections::BinaryHeap;
 
     use super::*;
     use crate::{Limits, Random};
 
+    /// `draw` gets the step and the `first` that left last.
+    fn assert_pops_like_a_heap(mut draw: impl FnMut(&mut Random, Id, u64) -> Priority) {
+        let (random, meter) = (&mut Random::new(1), &mut Meter::start(&Limits::default()));
+        let (mut queue, mut model) = (PriorityQueue::default(), BinaryHeap::new());
+        let mut last: u64 = 0;
+        for id in 0..20_000 {
+            let priority = draw(random, id, last);
+            queue.push(priority, id, meter).unwrap();
+            model.push((Reverse(priority), id));
+            while random.chance(0.47) {
+                assert_eq!(queue.is_empty(), model.is_empty());
+                let most = if random.chance(0.5) { last } else { u64::MAX };
+                let is_due = model.peek().is_some_and(|(next, _)| next.0.first <= most);
+                let expected = is_due.then(|| model.pop().map(|(next, id)| (next.0, id))).flatten();
+                assert_eq!(queue.pop_up_to(most, |_| true, meter), expected);
+                last = expected.map_or(last, |(priority, _)| priority.first);
+            }
+        }
+        assert!(queue.calendar.is_some());
+        let rest = model.into_sorted_vec().into_iter().rev().map(|(order, id)| (order.0, id));
+        assert!(std::iter::from_fn(|| queue.pop(meter)).eq(rest));
+    }
+
     #[test]
-    fn order_is_that_of_a_sorted_list_before_and_after_the_move_to_the_heap() {
-        let mut random = Random::new(1);
-        let mut meter = Meter::start(&Limits::default());
-        let (mut queue, mut model) = (PriorityQueue::default(), Vec::new());
-        for id in 0..4000 {
-            let mut part = |bound| match id >= 2000 && random.chance(0.1) {
+    fn small_priorities_and_then_huge_ones() {
+        assert_pops_like_a_heap(|random, id, _| {
+            let mut part = |bound| match id >= 10_000 && random.chance(0.1) {
                 true => [1 << 40, (1 << 48) - 1, 1 << 48, u64::MAX][random.below(4)],
                 false => random.below(bound) as u64,
             };
-            let priority = Priority { first: part(20), second: part(4) };
-            queue.push(priority, id, &mut meter).unwrap();
-            model.push((Reverse(priority), id));
-            model.sort();
-            while random.chance(0.45) {
-                assert_eq!(queue.pop(&mut meter), model.pop().map(|(order, id)| (order.0, id)));
-            }
-        }
-        assert!(queue.heap.is_some());
-        assert_eq!(queue.len(), model.len());
-        let rest = model.into_iter().rev().map(|(order, id)| (order.0, id));
-        assert!(std::iter::from_fn(|| queue.pop(&mut meter)).eq(rest));
+            Priority { first: part(20), second: part(4) }
+        });
+    }
+
+    #[test]
+    fn rising_priorities_with_ever_longer_steps() {
+        assert_pops_like_a_heap(|random, id, last| Priority {
+            first: last + random.below(1 + id as usize * 10) as u64,
+            second: random.below(1000) as u64,
+        });
+    }
+
+    #[test]
+    fn priorities_that_fall_as_well_as_rise() {
+        assert_pops_like_a_heap(|random, _, last| Priority {
+            first: (last.max(1 << 20) + random.below(3000) as u64) - 1000,
+            second: random.below(3) as u64,
+        });
     }
 }

@@ -1,9 +1,10 @@
 //! The strategies, and the one procedure that runs any of them on any problem.
 
 use super::beam::beam_search;
+use super::best_first::best_first;
+use super::breadth_first::breadth_first;
 use super::depth_first::{depth_first, depth_limited, iterative_deepening};
-use super::frontier::{BestFirst, Fifo};
-use super::graph_search::graph_search;
+use super::frontier::Frontier;
 use super::idastar::idastar;
 use super::{Cost, Heuristic, Outcome, Problem, SearchResult, Zero};
 use crate::Decimal;
@@ -12,7 +13,8 @@ use crate::meter::{Limits, Meter, Stop};
 
 /// The order in which a search looks at nodes. Each one ends on every finite space.
 ///
-/// All test for the goal when a node is chosen for expansion, not when it is generated.
+/// Breadth-first search tests for the goal when a node is generated, and the others when it is
+/// chosen for expansion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Strategy {
@@ -98,12 +100,12 @@ fn run<P: Problem, H: Heuristic<P>>(
     initial_h: P::Cost,
     meter: &mut Meter,
 ) -> Result<Outcome<P>, Stop> {
-    let mut best_first = |frontier| graph_search(problem, heuristic, initial_h, frontier, meter);
+    let mut best_first = |frontier| best_first(problem, heuristic, initial_h, frontier, meter);
     match strategy {
-        Strategy::UniformCost | Strategy::AStar => best_first(BestFirst::by_g_plus_h()),
-        Strategy::WeightedAStar { weight } => best_first(BestFirst::by_weighted_h(weight)?),
-        Strategy::Greedy => best_first(BestFirst::by_h()),
-        Strategy::BreadthFirst => graph_search(problem, &Zero, initial_h, Fifo::default(), meter),
+        Strategy::UniformCost | Strategy::AStar => best_first(Frontier::by_g_plus_h()),
+        Strategy::WeightedAStar { weight } => best_first(Frontier::by_weighted_h(weight)?),
+        Strategy::Greedy => best_first(Frontier::by_h()),
+        Strategy::BreadthFirst => breadth_first(problem, meter),
         Strategy::DepthFirst => depth_first(problem, meter),
         Strategy::DepthLimited { depth } => depth_limited(problem, depth, meter),
         Strategy::IterativeDeepening => iterative_deepening(problem, meter),

@@ -11,16 +11,22 @@ use crate::meter::{Meter, Stop};
 /// The position of an entry in the arena, in order of insertion.
 pub type Id = u32;
 
-/// Ids leave two bits of a `u32` free, for the flags of a tree node.
+/// Ids leave two bits of a `u32` free, for the stage of a tree node.
 pub const ID_BITS: u32 = 30;
-const FIRST_SLOT_COUNT: usize = 64;
+const FIRST_SLOT_COUNT: usize = 1024;
+/// The smaller a table, the less its empty slots matter beside the time of long probes.
+const MOST_SMALL_SLOTS: usize = 1 << 14;
+const MOST_MEDIUM_SLOTS: usize = 1 << 21;
+/// Until so many nodes are expanded the table fits the cache, and they are taken one by one.
+const LONG_SEARCH: u64 = 1 << 15;
+const BATCH: usize = 16;
 const EMPTY: u32 = 0;
 
 /// What is stored with each state.
 pub trait Payload {
-    /// Whether a later entry has taken this one's place as the entry for its state.
-    fn is_replaced(&self) -> bool {
-        false
+    /// Whether this entry is the one that the index has for its state.
+    fn is_indexed(&self) -> bool {
+        true
     }
 }
 
@@ -35,26 +41,59 @@ impl Payload for u32 {}
 pub struct StateTable<P: Problem, V> {
     entries: Vec<(P::State, V)>,
     slots: Vec<u32>,
+    is_dense: bool,
     id_mask: u32,
-    /// The number of entries at which the index must grow.
-    capacity: usize,
+    /// How many more states the index takes before it must grow.
+    room: usize,
 }
 
 /// Where a state is in the index, or where it would go.
 pub struct Probe {
     slot: usize,
-    tag: u32,
+    key: u64,
     pub found: Option<Id>,
+}
+
+/// What [`StateTable::probe`] looks a state up by: its dense index, or else its hash.
+#[inline(always)]
+pub fn key_of<P: Problem>(problem: &P, state: &P::State) -> u64 {
+    match problem.dense_index(state) {
+        Some((index, _)) => index as u64,
+        None => FixedState::default().hash_one(state),
+    }
+}
+
+fn capacity_of(slot_count: usize) -> usize {
+    match slot_count {
+        ..=MOST_SMALL_SLOTS => slot_count / 4,
+        ..=MOST_MEDIUM_SLOTS => slot_count / 2,
+        _ => slot_count / 4 * 3,
+    }
 }
 
 impl<P: Problem, V: Payload> StateTable<P, V> {
     pub fn new(problem: &P, meter: &mut Meter) -> Result<Self, Stop> {
-        let (slot_count, id_mask, capacity) = match problem.dense_index(&problem.initial_state()) {
-            Some((_, count)) => (count, u32::MAX, (1 << ID_BITS) - 1),
-            None => (FIRST_SLOT_COUNT, FIRST_SLOT_COUNT as u32 - 1, FIRST_SLOT_COUNT / 4 * 3),
+        let dense_index = problem.dense_index(&problem.initial_state());
+        let (slot_count, id_mask, room) = match dense_index {
+            Some((_, count)) => (count, (1 << ID_BITS) - 1, usize::MAX),
+            None => (FIRST_SLOT_COUNT, (1 << 12) - 1, capacity_of(FIRST_SLOT_COUNT)),
         };
-        let slots = meter.filled(EMPTY, slot_count)?;
-        Ok(Self { entries: Vec::new(), slots, id_mask, capacity })
+        let slots = meter.zeros(slot_count)?;
+        Ok(Self { entries: Vec::new(), slots, is_dense: dense_index.is_some(), id_mask, room })
+    }
+
+    /// How many nodes to expand before looking up their children. Counts alone decide, so that runs
+    /// are repeatable.
+    #[inline(always)]
+    pub fn batch_size(&self, meter: &Meter) -> usize {
+        if meter.counters.expanded < LONG_SEARCH || self.is_dense { 1 } else { BATCH }
+    }
+
+    /// The states from the first entry to `last`.
+    pub fn path_to(&self, last: Id, parent: impl Fn(&V) -> Id) -> impl Iterator<Item = P::State> {
+        let back = |&id: &Id| (id != 0).then(|| parent(self.payload(id)));
+        let ids: Vec<Id> = std::iter::successors(Some(last), back).collect();
+        ids.into_iter().rev().map(|id| self.state(id).clone())
     }
 
     pub fn len(&self) -> usize {
@@ -76,37 +115,69 @@ impl<P: Problem, V: Payload> StateTable<P, V> {
         &mut self.entries[id as usize].1
     }
 
-    /// The key of `state` for [`StateTable::probe`]. Its slot starts loading into the cache, so
-    /// take the keys of all siblings before probing for any.
+    /// Starts loading an entry into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, id: Id) {
+        prefetch_index(&self.entries, id as usize);
+    }
+
+    /// Starts loading the slot of a hash into the cache.
+    #[inline(always)]
+    pub fn prefetch_slot(&self, hash: u64) {
+        prefetch_index(&self.slots, self.home_of(hash));
+    }
+
+    /// The key of `state`, whose slot starts loading into the cache. So take the keys of all
+    /// siblings before probing for any.
     #[inline(always)]
     pub fn key(&self, problem: &P, state: &P::State) -> u64 {
-        if let Some((index, _)) = problem.dense_index(state) {
-            return index as u64;
+        let key = key_of(problem, state);
+        if !self.is_dense {
+            self.prefetch_slot(key);
         }
-        let hash = FixedState::default().hash_one(state);
-        prefetch_index(&self.slots, hash as usize & self.id_mask as usize);
-        hash
+        key
     }
 
     #[inline(always)]
     pub fn probe(&self, problem: &P, state: &P::State, key: u64) -> Probe {
         if problem.dense_index(state).is_some() {
             let slot = key as usize;
-            return Probe { slot, tag: 0, found: self.slots[slot].checked_sub(1) };
+            return Probe { slot, key: 0, found: self.slots[slot].checked_sub(1) };
         }
-        let tag = self.tag(key);
-        let mut slot = key as usize & self.id_mask as usize;
+        let (tag, mut slot) = (self.tag(key), self.home_of(key));
         loop {
             let content = self.slots[slot];
             if content == EMPTY {
-                return Probe { slot, tag, found: None };
+                return Probe { slot, key, found: None };
             }
             let id = (content & self.id_mask) - 1;
             if content & !self.id_mask == tag && self.state(id) == state {
-                return Probe { slot, tag, found: Some(id) };
+                return Probe { slot, key, found: Some(id) };
             }
-            slot = (slot + 1) & self.id_mask as usize;
+            slot = self.home_of(slot as u64 + 1);
         }
+    }
+
+    /// Appends an entry that the index does not lead to yet.
+    #[inline(always)]
+    pub fn append(&mut self, entry: (P::State, V), meter: &mut Meter) -> Result<Id, Stop> {
+        let id = self.entries.len() as Id;
+        if id == self.id_mask {
+            self.widen_ids()?;
+        }
+        meter.push(&mut self.entries, entry)?;
+        Ok(id)
+    }
+
+    /// Makes `id` the entry that the probed state leads to. The payloads must already say so.
+    #[inline(always)]
+    pub fn index(&mut self, problem: &P, at: Probe, id: Id, meter: &mut Meter) -> Result<(), Stop> {
+        self.slots[at.slot] = self.tag(at.key) | (id + 1);
+        self.room -= usize::from(at.found.is_none());
+        if self.room == 0 {
+            self.grow_index(problem, meter)?;
+        }
+        Ok(())
     }
 
     /// Appends an entry, and makes it the one that the probed state leads to.
@@ -118,12 +189,8 @@ impl<P: Problem, V: Payload> StateTable<P, V> {
         entry: (P::State, V),
         meter: &mut Meter,
     ) -> Result<Id, Stop> {
-        let id = self.entries.len() as Id;
-        meter.push(&mut self.entries, entry)?;
-        self.slots[probe.slot] = probe.tag | (id + 1);
-        if self.entries.len() == self.capacity {
-            self.double_index(problem, meter)?;
-        }
+        let id = self.append(entry, meter)?;
+        self.index(problem, probe, id, meter)?;
         Ok(id)
     }
 
@@ -141,37 +208,53 @@ impl<P: Problem, V: Payload> StateTable<P, V> {
     }
 
     #[inline(always)]
+    fn home_of(&self, hash: u64) -> usize {
+        hash as usize & (self.slots.len() - 1)
+    }
+
+    #[inline(always)]
     fn tag(&self, hash: u64) -> u32 {
         (hash >> 32) as u32 & !self.id_mask
     }
 
-    /// Rebuilds the index from the arena, so the old one is freed first and adds nothing to the peak.
+    /// Gives the ids two of the tags' bits.
     #[cold]
-    fn double_index(&mut self, problem: &P, meter: &mut Meter) -> Result<(), Stop> {
-        const BATCH: usize = 32;
+    fn widen_ids(&mut self) -> Result<(), Stop> {
         if self.id_mask.count_ones() >= ID_BITS {
             return Err(Stop::MemoryLimit);
         }
-        let slot_count = self.slots.len() * 2;
+        let taken = (self.id_mask + 1) * 3;
+        self.slots.iter_mut().for_each(|content| *content &= !taken);
+        self.id_mask |= taken;
+        Ok(())
+    }
+
+    /// Rebuilds the index from the arena, so the old one is freed first and adds nothing to the peak.
+    #[cold]
+    fn grow_index(&mut self, problem: &P, meter: &mut Meter) -> Result<(), Stop> {
+        const CHUNK: usize = 64;
+        let (old_count, indexed) = (self.slots.len(), capacity_of(self.slots.len()));
+        let slot_count = old_count * if old_count <= MOST_SMALL_SLOTS { 4 } else { 2 };
         meter.release(std::mem::take(&mut self.slots));
         self.slots = meter.filled(EMPTY, slot_count)?;
-        self.id_mask = slot_count as u32 - 1;
-        self.capacity = slot_count / 4 * 3;
-        let mut hashes = [0; BATCH];
-        for (number, batch) in self.entries.chunks(BATCH).enumerate() {
+        self.room = capacity_of(slot_count) - indexed;
+        let mut keyed = [(0, 0); CHUNK];
+        for (batch, first) in self.entries.chunks(CHUNK).zip((0..).step_by(CHUNK)) {
             meter.tick()?;
-            for (hash, (state, _)) in hashes.iter_mut().zip(batch) {
-                *hash = self.key(problem, state);
+            let mut count = 0;
+            for ((state, payload), id) in batch.iter().zip::<std::ops::RangeFrom<Id>>(first..) {
+                // No branch: whether an entry is indexed is as good as random.
+                keyed[count] = (key_of(problem, state), id);
+                count += usize::from(payload.is_indexed());
             }
-            for (offset, (&hash, (_, payload))) in hashes.iter().zip(batch).enumerate() {
-                if payload.is_replaced() {
-                    continue;
-                }
-                let mut slot = hash as usize & (slot_count - 1);
+            let keyed = &keyed[..count];
+            keyed.iter().for_each(|&(key, _)| self.prefetch_slot(key));
+            for &(key, id) in keyed {
+                let mut slot = self.home_of(key);
                 while self.slots[slot] != EMPTY {
-                    slot = (slot + 1) & (slot_count - 1);
+                    slot = self.home_of(slot as u64 + 1);
                 }
-                self.slots[slot] = self.tag(hash) | ((number * BATCH + offset) as u32 + 1);
+                self.slots[slot] = self.tag(key) | (id + 1);
             }
         }
         Ok(())

@@ -1,25 +1,63 @@
 //! The search tree: nodes in an arena, and the best node reached for each state.
 
-use super::table::{ID_BITS, Id, Payload, Probe, StateTable};
-use super::{Cost, Problem, Solution};
+use std::mem::needs_drop;
+
+use super::cost::overflow;
+use super::table::{ID_BITS, Id, Payload, Probe, StateTable, key_of};
+use super::{Cost, Heuristic, Problem, Solution};
 use crate::meter::{Meter, Stop};
 
 const PARENT: u32 = (1 << ID_BITS) - 1;
-const CLOSED: u32 = 1 << ID_BITS;
-const REPLACED: u32 = 2 << ID_BITS;
 
 pub const ROOT: Id = 0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Open,
+    Closed,
+    /// Waiting, and not yet compared with the states reached before.
+    Unchecked,
+    /// Another node stands for its state.
+    Replaced,
+}
 
 /// A stored node, apart from its state. The root is its own parent.
 #[repr(Rust, packed(4))]
 struct Link<C> {
-    parent_and_flags: u32,
+    stage_and_parent: u32,
     path_cost: C,
 }
 
+impl<C> Link<C> {
+    #[inline(always)]
+    fn new(stage: Stage, parent: Id, path_cost: C) -> Self {
+        Self { stage_and_parent: (stage as u32) << ID_BITS | parent, path_cost }
+    }
+
+    #[inline(always)]
+    fn parent(&self) -> Id {
+        self.stage_and_parent & PARENT
+    }
+
+    #[inline(always)]
+    fn stage(&self) -> Stage {
+        match self.stage_and_parent >> ID_BITS {
+            0 => Stage::Open,
+            1 => Stage::Closed,
+            2 => Stage::Unchecked,
+            _ => Stage::Replaced,
+        }
+    }
+
+    #[inline(always)]
+    fn set_stage(&mut self, stage: Stage) {
+        self.stage_and_parent = (stage as u32) << ID_BITS | self.parent();
+    }
+}
+
 impl<C> Payload for Link<C> {
-    fn is_replaced(&self) -> bool {
-        self.parent_and_flags & REPLACED != 0
+    fn is_indexed(&self) -> bool {
+        matches!(self.stage(), Stage::Open | Stage::Closed)
     }
 }
 
@@ -28,6 +66,7 @@ pub struct Child<P: Problem> {
     pub state: P::State,
     pub action: P::Action,
     pub parent: Id,
+    pub parent_h: P::Cost,
     pub g: P::Cost,
     key: u64,
 }
@@ -40,13 +79,30 @@ pub enum Readmit {
     IfCheaper,
 }
 
-/// A node is never changed once added, so each path keeps its true cost. A cheaper path to a
-/// state gets a node of its own, which replaces the old one in the table of reached states.
+/// When a child is compared with the states reached before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Check {
+    /// As it is generated, which is quickest while the table is in the cache.
+    AtOnce,
+    /// After its siblings and cousins are generated, so that all their slots load together.
+    InBatches,
+    /// When its turn comes. The many that are never chosen then need no look-up and no slot,
+    /// but each duplicate is evaluated and stored.
+    WhenChosen,
+}
+
+/// Where a child goes: into the index, or with `None` only into the arena.
+pub struct Place(Option<Probe>);
+
+/// A node's path is never changed, so it keeps its true cost. A cheaper path to a state gets a
+/// node of its own, which replaces the old one in the table of reached states.
 pub struct Tree<'a, P: Problem> {
     problem: &'a P,
     nodes: StateTable<P, Link<P::Cost>>,
     readmit: Readmit,
-    replaced_open_nodes: usize,
+    check: Check,
+    duplicates: usize,
+    open_nodes: usize,
 }
 
 impl<'a, P: Problem> Tree<'a, P> {
@@ -55,10 +111,9 @@ impl<'a, P: Problem> Tree<'a, P> {
         let mut nodes = StateTable::new(problem, meter)?;
         let state = problem.initial_state();
         let key = nodes.key(problem, &state);
-        let root = Link { parent_and_flags: ROOT, path_cost: P::Cost::ZERO };
-        nodes.intern(problem, (state, key), root, meter)?;
+        nodes.intern(problem, (state, key), Link::new(Stage::Open, ROOT, P::Cost::ZERO), meter)?;
         let readmit = if problem.cost_bound().is_some() { Readmit::IfCheaper } else { readmit };
-        Ok(Self { problem, nodes, readmit, replaced_open_nodes: 0 })
+        Ok(Self { problem, nodes, readmit, check: Check::AtOnce, duplicates: 0, open_nodes: 1 })
     }
 
     #[inline(always)]
@@ -68,84 +123,167 @@ impl<'a, P: Problem> Tree<'a, P> {
 
     #[inline(always)]
     pub fn is_replaced(&self, node: Id) -> bool {
-        self.nodes.payload(node).is_replaced()
+        self.nodes.payload(node).stage() == Stage::Replaced
     }
 
-    /// How many nodes were replaced before they were closed.
-    pub fn replaced_open_nodes(&self) -> usize {
-        self.replaced_open_nodes
+    /// How many nodes are neither closed nor replaced.
+    pub fn open_nodes(&self) -> usize {
+        self.open_nodes
     }
 
+    /// How many nodes of equal g + h to expand together. It also decides when their children are checked.
     #[inline(always)]
-    pub fn close(&mut self, node: Id) {
-        self.nodes.payload_mut(node).parent_and_flags |= CLOSED;
+    pub fn plan_batch(&mut self, meter: &Meter) -> usize {
+        let size = self.nodes.batch_size(meter);
+        if size > 1 {
+            let are_rare = self.duplicates * 8 < self.nodes.len();
+            let are_cheap = are_rare && !needs_drop::<P::State>();
+            self.check = if are_cheap { Check::WhenChosen } else { Check::InBatches };
+        }
+        size
     }
 
-    /// Closes `node` and appends its successors to `children`, but for those over the problem's
-    /// cost bound and the step straight back, which are only counted.
+    /// Starts loading into the cache what closing and expanding these nodes will read.
+    #[inline(always)]
+    pub fn prefetch(&self, nodes: impl Iterator<Item = Id> + Clone) {
+        nodes.clone().for_each(|node| self.nodes.prefetch(node));
+        for node in nodes {
+            self.nodes.prefetch(self.nodes.payload(node).parent());
+            if self.check == Check::WhenChosen {
+                self.nodes.key(self.problem, self.state(node));
+            }
+        }
+    }
+
+    /// Closes a node that has left the frontier. False if another node stands for its state.
+    #[inline(always)]
+    pub fn close(&mut self, node: Id, meter: &mut Meter) -> Result<bool, Stop> {
+        let stage = self.nodes.payload(node).stage();
+        if stage == Stage::Open {
+            self.open_nodes -= 1;
+            self.nodes.payload_mut(node).set_stage(Stage::Closed);
+            return Ok(true);
+        }
+        if stage == Stage::Unchecked {
+            self.open_nodes -= 1;
+            let (state, g) = (self.state(node), self.nodes.payload(node).path_cost);
+            let probe = self.nodes.probe(self.problem, state, key_of(self.problem, state));
+            if self.is_news(probe.found, g) {
+                self.replace(probe.found, meter);
+                self.nodes.payload_mut(node).set_stage(Stage::Closed);
+                self.nodes.index(self.problem, probe, node, meter)?;
+                return Ok(true);
+            }
+            self.duplicates += 1;
+        }
+        meter.tick()?;
+        Ok(false)
+    }
+
+    /// Appends the successors of `node` to `children`. Those over the problem's cost bound, and
+    /// those that are already known to be no news, are only counted.
     #[inline(always)]
     pub fn expand(
         &mut self,
-        node: Id,
+        (node, parent_h): (Id, P::Cost),
         children: &mut Vec<Child<P>>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         meter.expand()?;
-        self.close(node);
-        let link = self.nodes.payload(node);
-        let came_from = self.state(link.parent_and_flags & PARENT);
-        let bound = self.problem.cost_bound();
-        let mut status = Ok(());
-        self.problem.successors(self.state(node), |action, state, cost| {
-            meter.counters.generated += 1;
-            match link.path_cost.plus(cost) {
-                Ok(g) if state == *came_from || bound.is_some_and(|bound| g > bound) => {}
-                Ok(g) => {
-                    let key = self.nodes.key(self.problem, &state);
-                    children.push(Child { state, action, parent: node, g, key });
+        let (problem, link, check) = (self.problem, self.nodes.payload(node), self.check);
+        let (came_from, path_cost) = (self.state(link.parent()), link.path_cost);
+        let (mut generated, mut has_overflowed, earlier) = (0, false, children.len());
+        problem.successors(
+            self.state(node),
+            #[inline(always)]
+            |action, state, cost| {
+                generated += 1;
+                let Ok(g) = path_cost.plus(cost) else { return has_overflowed = true };
+                if problem.cost_bound().is_some_and(|bound| g > bound) {
+                    return;
                 }
-                Err(overflow) => status = Err(overflow),
-            }
-        });
-        status
+                let key = key_of(problem, &state);
+                if problem.dense_index(&state).is_some() || check == Check::AtOnce {
+                    if !self.is_news(self.nodes.probe(problem, &state, key).found, g) {
+                        return;
+                    }
+                } else if state == *came_from {
+                    return;
+                } else if check == Check::InBatches {
+                    self.nodes.prefetch_slot(key);
+                }
+                children.push(Child { state, action, parent: node, parent_h, g, key });
+            },
+        );
+        meter.counters.generated += generated;
+        // One that was left out is usually the step straight back, which is never stored.
+        self.duplicates += (generated as usize - (children.len() - earlier)).saturating_sub(1);
+        if has_overflowed { Err(overflow()) } else { Ok(()) }
     }
 
     /// The place for `child`, unless it is a duplicate that brings nothing new.
     #[inline(always)]
-    pub fn place_for(&self, child: &Child<P>) -> Option<Probe> {
+    pub fn place_for(&mut self, child: &Child<P>) -> Option<Place> {
+        if self.check == Check::WhenChosen {
+            return Some(Place(None));
+        }
         let probe = self.nodes.probe(self.problem, &child.state, child.key);
-        let Some(old) = probe.found else { return Some(probe) };
-        let old = self.nodes.payload(old);
-        let old_g = old.path_cost;
-        let is_better = match self.readmit {
-            Readmit::Never => false,
-            Readmit::IfCheaper => child.g < old_g,
-            Readmit::IfCheaperAndOpen => child.g < old_g && old.parent_and_flags & CLOSED == 0,
-        };
-        is_better.then_some(probe)
+        let is_news = self.is_news(probe.found, child.g);
+        self.duplicates += usize::from(!is_news);
+        is_news.then_some(Place(Some(probe)))
+    }
+
+    /// The h of `child`, or `None` if it is a dead end.
+    #[inline(always)]
+    pub fn estimate<H: Heuristic<P>>(
+        &self,
+        heuristic: &H,
+        child: &Child<P>,
+        meter: &mut Meter,
+    ) -> Result<Option<P::Cost>, Stop> {
+        meter.tick_if_heavy::<P::State>()?;
+        let (problem, parent) = (self.problem, self.state(child.parent));
+        heuristic
+            .estimate_child(problem, parent, child.parent_h, &child.action, &child.state)
+            .within_bound::<P, H>(problem, child.g)
+            .counted(&mut meter.counters)
     }
 
     /// Adds `child` at the place that [`Tree::place_for`] has just given.
     #[inline(always)]
-    pub fn add(&mut self, child: Child<P>, place: Probe, meter: &mut Meter) -> Result<Id, Stop> {
-        if let Some(old) = place.found {
-            let flags = &mut self.nodes.payload_mut(old).parent_and_flags;
-            if *flags & CLOSED == 0 {
-                self.replaced_open_nodes += 1;
-            } else {
-                meter.counters.reopened += 1;
-            }
-            *flags |= REPLACED;
-        }
-        let link = Link { parent_and_flags: child.parent, path_cost: child.g };
-        self.nodes.insert(self.problem, place, (child.state, link), meter)
+    pub fn add(&mut self, child: Child<P>, place: Place, meter: &mut Meter) -> Result<Id, Stop> {
+        self.open_nodes += 1;
+        let entry = |stage| (child.state, Link::new(stage, child.parent, child.g));
+        let Place(Some(probe)) = place else {
+            return self.nodes.append(entry(Stage::Unchecked), meter);
+        };
+        self.replace(probe.found, meter);
+        self.nodes.insert(self.problem, probe, entry(Stage::Open), meter)
     }
 
     /// The path from the root to `goal`.
     pub fn solution(&self, goal: Id) -> Result<Solution<P>, Stop> {
-        let parent =
-            |&node: &Id| (node != ROOT).then(|| self.nodes.payload(node).parent_and_flags & PARENT);
-        let path: Vec<Id> = std::iter::successors(Some(goal), parent).collect();
-        Solution::through(self.problem, path.iter().rev().map(|&node| self.state(node).clone()))
+        Solution::through(self.problem, self.nodes.path_to(goal, Link::parent))
+    }
+
+    /// Whether an arrival at cost `g` deserves a node, given the one that its state has.
+    #[inline(always)]
+    fn is_news(&self, old: Option<Id>, g: P::Cost) -> bool {
+        let Some(old) = old.map(|old| self.nodes.payload(old)) else { return true };
+        g < { old.path_cost }
+            && match self.readmit {
+                Readmit::Never => false,
+                Readmit::IfCheaper => true,
+                Readmit::IfCheaperAndOpen => old.stage() == Stage::Open,
+            }
+    }
+
+    #[inline(always)]
+    fn replace(&mut self, old: Option<Id>, meter: &mut Meter) {
+        let Some(old) = old.map(|old| self.nodes.payload_mut(old)) else { return };
+        let was_open = old.stage() == Stage::Open;
+        self.open_nodes -= usize::from(was_open);
+        meter.counters.reopened += u64::from(!was_open);
+        old.set_stage(Stage::Replaced);
     }
 }

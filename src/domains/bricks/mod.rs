@@ -2,6 +2,7 @@
 
 mod answer;
 mod board;
+mod coded;
 mod diagram;
 mod format;
 mod generator;
@@ -18,9 +19,19 @@ use crate::catalog::{
 };
 use crate::input::{InputError, Source};
 use answer::Numbering;
+use coded::Coded;
 use geometry::Geometry;
 use packing::{Listed, Packed};
 use rules::{Bricks, Level};
+
+#[doc(hidden)]
+pub fn bare(source: &Source) -> Option<impl crate::Problem<Cost = u32> + use<>> {
+    let board = format::read(source).ok()?;
+    let geometry = Geometry::of(&board);
+    let coded = Coded::new(&geometry)?;
+    let level = Level { board, geometry, numbering: Numbering::File, is_from_file: false };
+    Some(Bricks::new(level, coded))
+}
 
 pub struct BricksDomain;
 
@@ -52,9 +63,10 @@ impl Domain for BricksDomain {
         let board = format::read(source)?;
         let geometry = Geometry::of(&board);
         let level = Level { board, geometry, numbering, is_from_file: source.path().is_some() };
-        let instance = match Packed::new(&level.geometry) {
-            Some(packed) => Instance::path(Bricks::new(level, packed)),
-            None => Instance::path(Bricks::new(level, Listed)),
+        let instance = match (Coded::new(&level.geometry), Packed::new(&level.geometry)) {
+            (Some(coded), _) => Instance::path(Bricks::new(level, coded)),
+            (None, Some(packed)) => Instance::path(Bricks::new(level, packed)),
+            (None, None) => Instance::path(Bricks::new(level, Listed)),
         };
         Ok(vec![Ok(instance)])
     }

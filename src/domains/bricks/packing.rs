@@ -1,6 +1,6 @@
-//! Two ways to hold a normalised state: two words for a small level, and a list for any other.
+//! Ways to hold a normalised state: two words for a small level, and a list for any other.
 //!
-//! Neither records brick numbers, so boards that differ only in those are one state.
+//! None records brick numbers, so boards that differ only in those are one state.
 
 use std::fmt::Debug;
 use std::hash::Hash;

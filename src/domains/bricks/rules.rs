@@ -65,7 +65,12 @@ impl<P: Packing> Problem for Bricks<P> {
 
     #[inline(always)]
     fn successors(&self, state: &P::State, mut visit: impl FnMut(Slide, P::State, u32)) {
-        self.packing.slides(&self.level.geometry, state, |slide, next| visit(slide, next, 1));
+        self.packing.slides(
+            &self.level.geometry,
+            state,
+            #[inline(always)]
+            |slide, next| visit(slide, next, 1),
+        );
     }
 
     fn why_unsolvable(&self) -> Option<String> {
@@ -81,6 +86,7 @@ impl<P: Packing> Problem for Bricks<P> {
 #[cfg(test)]
 pub mod tests {
     use super::super::board::Direction;
+    use super::super::coded::Coded;
     use super::super::format;
     use super::super::packing::{Listed, Packed};
     use super::*;
@@ -135,7 +141,10 @@ pub mod tests {
     }
 
     #[test]
-    fn both_packings_make_the_moves_of_the_plain_board_in_its_order() {
+    fn all_packings_make_the_moves_of_the_plain_board_in_its_order() {
+        let coded =
+            |level: Level| Coded::new(&level.geometry).map(|coded| Bricks::new(level, coded));
+        assert!(levels().filter_map(coded).inspect(assert_follows_the_plain_board).count() > 10);
         levels().for_each(|level| assert_follows_the_plain_board(&packed(level)));
         levels().for_each(|level| assert_follows_the_plain_board(&Bricks::new(level, Listed)));
     }

@@ -59,6 +59,12 @@ pub fn solve(grid: &str, strategy: &str, visualize: bool) -> Result<String, Solv
         .ok_or(SolveError::NoAnswer(report.detail))
 }
 
+#[doc(hidden)]
+pub fn bare(source: &Source) -> Option<impl crate::Problem<Cost = u32> + use<>> {
+    let grid = format::read(source).ok()?;
+    (grid.things() <= Endgame::<1>::MOST_THINGS).then(|| Endgame::<1>::new(grid))
+}
+
 pub(super) struct EndgameDomain;
 
 impl Domain for EndgameDomain {

@@ -1,11 +1,12 @@
 //! Distances to the goal on a map without walls.
 
-use super::map::Cell;
+use super::map::Place;
 use super::rules::{DIAGONAL, Length, Query, STRAIGHT};
 use crate::search::{Claim, Estimate, Heuristic};
 
 #[inline(always)]
-fn gaps(query: &Query, cell: &Cell) -> (u64, u64) {
+fn gaps(query: &Query, place: &Place) -> (u64, u64) {
+    let cell = query.map.cell(*place);
     (cell.x.abs_diff(query.goal.x).into(), cell.y.abs_diff(query.goal.y).into())
 }
 
@@ -16,8 +17,8 @@ impl Heuristic<Query> for Octile {
     const CLAIM: Claim = Claim::Consistent;
 
     #[inline(always)]
-    fn estimate(&self, query: &Query, cell: &Cell) -> Estimate<Length> {
-        let (dx, dy) = gaps(query, cell);
+    fn estimate(&self, query: &Query, place: &Place) -> Estimate<Length> {
+        let (dx, dy) = gaps(query, place);
         Estimate::Cost(Length(dx.abs_diff(dy) * STRAIGHT + dx.min(dy) * DIAGONAL))
     }
 }
@@ -29,8 +30,8 @@ impl Heuristic<Query> for Euclid {
     const CLAIM: Claim = Claim::Consistent;
 
     #[inline(always)]
-    fn estimate(&self, query: &Query, cell: &Cell) -> Estimate<Length> {
-        let (dx, dy) = gaps(query, cell);
+    fn estimate(&self, query: &Query, place: &Place) -> Estimate<Length> {
+        let (dx, dy) = gaps(query, place);
         let square = u128::from(dx * dx + dy * dy) * u128::from(STRAIGHT * STRAIGHT);
         Estimate::Cost(Length(square.isqrt() as u64))
     }
@@ -43,8 +44,8 @@ impl Heuristic<Query> for Manhattan {
     const CLAIM: Claim = Claim::Inadmissible;
 
     #[inline(always)]
-    fn estimate(&self, query: &Query, cell: &Cell) -> Estimate<Length> {
-        let (dx, dy) = gaps(query, cell);
+    fn estimate(&self, query: &Query, place: &Place) -> Estimate<Length> {
+        let (dx, dy) = gaps(query, place);
         Estimate::Cost(Length((dx + dy) * STRAIGHT))
     }
 }

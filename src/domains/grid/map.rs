@@ -11,6 +11,10 @@ pub struct Cell {
     pub y: u16,
 }
 
+/// A cell by its number in reading order, which is quicker to search with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place(pub u32);
+
 impl Cell {
     /// A step over the top or left edge wraps round, to a cell that no map has.
     #[inline(always)]
@@ -94,6 +98,16 @@ impl Map {
         usize::from(cell.y) * usize::from(self.width) + usize::from(cell.x)
     }
 
+    pub fn place(&self, cell: Cell) -> Place {
+        Place(self.index(cell) as u32)
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, Place(index): Place) -> Cell {
+        let width = u32::from(self.width);
+        Cell { x: (index % width) as u16, y: (index / width) as u16 }
+    }
+
     pub fn contains(&self, cell: Cell) -> bool {
         cell.x < self.width && cell.y < self.height
     }
@@ -102,10 +116,10 @@ impl Map {
         self.contains(cell) && self.is_open[self.index(cell)]
     }
 
-    /// A bit for each of [`Step::ALL`] that is legal at `cell`.
+    /// A bit for each of [`Step::ALL`] that is legal at `place`.
     #[inline(always)]
-    pub fn steps(&self, cell: Cell) -> u8 {
-        self.steps[self.index(cell)]
+    pub fn steps(&self, place: Place) -> u8 {
+        self.steps[place.0 as usize]
     }
 
     pub fn letter(&self, cell: Cell) -> char {

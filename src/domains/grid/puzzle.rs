@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde_json::{Value, json};
 
 use super::heuristics::{Euclid, Manhattan, Octile};
-use super::map::{Cell, Step};
+use super::map::{Cell, Place, Step};
 use super::rules::Query;
 use super::{checker, scenario};
 use crate::catalog::{Answer, Entry, Illegal, PathPuzzle};
@@ -21,6 +21,10 @@ fn window(centre: u16, length: u16, side: u16) -> Range<u16> {
     first..side.min(first + length)
 }
 
+fn view_cell(cell: Cell) -> Value {
+    json!({"x": cell.x, "y": cell.y})
+}
+
 impl PathPuzzle for Query {
     fn heuristics() -> Vec<Entry<Self>> {
         vec![
@@ -32,7 +36,8 @@ impl PathPuzzle for Query {
         ]
     }
 
-    fn write(&self, &start: &Cell, out: &mut dyn fmt::Write) -> fmt::Result {
+    fn write(&self, &start: &Place, out: &mut dyn fmt::Write) -> fmt::Result {
+        let start = self.map.cell(start);
         scenario::write(&self.map, &[Self { start, ..self.clone() }], out)
     }
 
@@ -46,7 +51,8 @@ impl PathPuzzle for Query {
         Some((usize::from(self.map.width) * usize::from(self.map.height), "cells"))
     }
 
-    fn draw(&self, &here: &Cell) -> String {
+    fn draw(&self, &here: &Place) -> String {
+        let here = self.map.cell(here);
         let symbol = |cell| match cell {
             _ if cell == here => 'A',
             _ if cell == self.goal => '*',
@@ -62,7 +68,7 @@ impl PathPuzzle for Query {
         format!("{picture}A is at ({}, {}), and the goal * at ({x}, {y}).\n", here.x, here.y)
     }
 
-    fn action_name(&self, _: &Cell, step: &Step) -> String {
+    fn action_name(&self, _: &Place, step: &Step) -> String {
         step.name().into()
     }
 
@@ -70,12 +76,12 @@ impl PathPuzzle for Query {
         let Self { map, start, goal } = self;
         json!({
             "width": map.width, "height": map.height, "rows": map.rows().collect::<Vec<_>>(),
-            "start": self.view_state(start), "goal": self.view_state(goal),
+            "start": view_cell(*start), "goal": view_cell(*goal),
         })
     }
 
-    fn view_state(&self, cell: &Cell) -> Value {
-        json!({"x": cell.x, "y": cell.y})
+    fn view_state(&self, &place: &Place) -> Value {
+        view_cell(self.map.cell(place))
     }
 
     fn replay(&self, answer: &Source) -> Result<Answer, Illegal> {

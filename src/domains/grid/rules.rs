@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use super::map::{Cell, Map, Step};
+use super::map::{Cell, Map, Place, Step};
 use crate::search::{Cost, Problem};
 
 /// `DIAGONAL / STRAIGHT` exceeds √2 by less than 1e-10. So two paths compare as their true lengths
 /// do while their diagonal moves differ by fewer than `STRAIGHT`, and ties are exact.
 pub const STRAIGHT: u64 = 80_782;
 pub const DIAGONAL: u64 = 114_243;
-
-/// On a larger map, clearing an array for each query takes longer than most searches.
-const MOST_DENSE_CELLS: usize = 1 << 22;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Length(pub u64);
@@ -46,32 +43,37 @@ pub struct Query {
 }
 
 impl Problem for Query {
-    type State = Cell;
+    type State = Place;
     type Action = Step;
     type Cost = Length;
 
-    fn initial_state(&self) -> Cell {
-        self.start
+    fn initial_state(&self) -> Place {
+        self.map.place(self.start)
     }
 
     #[inline(always)]
-    fn is_goal(&self, cell: &Cell) -> bool {
-        *cell == self.goal
+    fn is_goal(&self, place: &Place) -> bool {
+        place.0 as usize == self.map.index(self.goal)
     }
 
     #[inline(always)]
-    fn successors(&self, &cell: &Cell, mut visit: impl FnMut(Step, Cell, Length)) {
-        let mut legal = self.map.steps(cell);
-        while legal != 0 {
-            let step = Step::ALL[legal.trailing_zeros() as usize];
-            legal &= legal - 1;
-            visit(step, cell.after(step), Length::of(step));
+    fn successors(&self, &from: &Place, mut visit: impl FnMut(Step, Place, Length)) {
+        let (legal, width) = (self.map.steps(from), i32::from(self.map.width));
+        // Written out, each step has its cost and its offset as constants.
+        macro_rules! try_steps {
+            ($($bit:literal)*) => {$(
+                if legal >> $bit & 1 == 1 {
+                    let step = Step::ALL[$bit];
+                    let offset = i32::from(step.dy) * width + i32::from(step.dx);
+                    visit(step, Place(from.0.wrapping_add_signed(offset)), Length::of(step));
+                }
+            )*};
         }
+        try_steps!(0 1 2 3 4 5 6 7);
     }
 
     #[inline(always)]
-    fn dense_index(&self, &cell: &Cell) -> Option<(usize, usize)> {
-        let count = self.map.cell_count();
-        (count <= MOST_DENSE_CELLS).then(|| (self.map.index(cell), count))
+    fn dense_index(&self, place: &Place) -> Option<(usize, usize)> {
+        Some((place.0 as usize, self.map.cell_count()))
     }
 }

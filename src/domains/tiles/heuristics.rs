@@ -33,7 +33,7 @@ impl Manhattan {
         u32::from(self.distances[usize::from(tile & 15)][usize::from(cell & 15)])
     }
 
-    fn total(&self, puzzle: &Tiles, board: Board) -> u32 {
+    pub fn total(&self, puzzle: &Tiles, board: Board) -> u32 {
         let all: u32 = puzzle.cells().map(|cell| self.distance(board.tile(cell), cell)).sum();
         all - self.distance(0, board.blank())
     }

@@ -3,6 +3,8 @@
 mod format;
 mod generator;
 mod heuristics;
+mod pattern_table;
+mod pdb;
 mod puzzle;
 mod rules;
 

@@ -6,8 +6,12 @@ use serde_json::{Value, json};
 
 use super::format;
 use super::heuristics::{LinearConflict, Manhattan, ManhattanWithBlank, Misplaced, PairConflict};
+use super::pdb::Pdb;
 use super::rules::{Board, Direction, Slide, Tiles};
 use crate::catalog::{Entry, PathPuzzle};
+
+/// A board with a smaller Manhattan distance is usually solved sooner than the tables are built.
+const LEAST_HARD_DISTANCE: u32 = 26;
 
 impl PathPuzzle for Tiles {
     fn heuristics() -> Vec<Entry<Self>> {
@@ -23,6 +27,7 @@ impl PathPuzzle for Tiles {
                 |it| LinearConflict(Manhattan::new(it)),
             ),
             Entry::new("misplaced", "the tiles that are not on their goal", |_| Misplaced),
+            Entry::with_tables("pdb", "additive pattern databases, mirrored too", Pdb::build),
             Entry::new("manhattan-with-blank", "manhattan, wrongly counting the blank", |it| {
                 ManhattanWithBlank(Manhattan::new(it))
             }),
@@ -40,7 +45,8 @@ impl PathPuzzle for Tiles {
     }
 
     fn default_heuristic(&self) -> Option<&str> {
-        Some("linear-conflict")
+        let is_hard = Manhattan::new(self).total(self, self.start) >= LEAST_HARD_DISTANCE;
+        Some(if is_hard && self.can_reach(self.goal) { "pdb" } else { "linear-conflict" })
     }
 
     fn write(&self, start: &Board, out: &mut dyn fmt::Write) -> fmt::Result {

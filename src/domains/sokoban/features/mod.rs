@@ -71,7 +71,7 @@ impl<'a, S: CellSet> Search<'a, S> {
             if let Some(goal) = goal {
                 return self.solution(goal).map(Outcome::Solved);
             }
-            self.bins.retain(|(_, queue)| queue.len() > 0);
+            self.bins.retain(|(_, queue)| !queue.is_empty());
             turn = if turn + 1 < self.bins.len() { turn + 1 } else { 0 };
             let Some((_, queue)) = self.bins.get_mut(turn) else { return Ok(Outcome::Unsolvable) };
             let Some((_, number)) = queue.pop(meter) else { continue };

@@ -1,20 +1,13 @@
-//! A* and IDA* on the 15-puzzle with Manhattan distance, beside the `pathfinding` crate.
-//!
-//! `cargo bench --bench peer` uses boards of our own. With `-- FOLDER` it takes Korf's from
-//! `FOLDER/tiles/korf100.txt`. The two programs take turns, and each figure is a median.
-
-mod common;
+//! A* and IDA* on the 15-puzzle with Manhattan distance.
 
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 
-use common::{Data, LIMITS};
-use searchlab::Limits;
-use searchlab::catalog::Options;
 use searchlab::input::Source;
-use searchlab::meter::Meter;
 
-const ROUNDS: usize = 5;
+use crate::common::{self, Data, LIMITS};
+use crate::race::{self, Lap};
+
 const GOAL: u64 = 0xFEDC_BA98_7654_3210;
 
 /// The peer at its best: a packed board, tables for moves and distances, and no allocation.
@@ -114,21 +107,6 @@ impl Peer {
     }
 }
 
-#[derive(Default)]
-struct Totals {
-    seconds: f64,
-    expanded: u64,
-    peak_bytes: u64,
-}
-
-impl Totals {
-    fn add(&mut self, usage: searchlab::meter::Usage, expanded: u64) {
-        self.seconds += usage.cpu.unwrap_or(usage.wall).as_secs_f64();
-        self.expanded += expanded;
-        self.peak_bytes += usage.peak_bytes;
-    }
-}
-
 fn pack(line: &str) -> u64 {
     line.split_whitespace()
         .rev()
@@ -136,53 +114,28 @@ fn pack(line: &str) -> u64 {
         .fold(0, |board, tile| board << 4 | tile.parse::<u64>().unwrap())
 }
 
-/// Ours, then the peer's.
-fn round(peer: &Peer, strategy: &str, boards: &[&str]) -> [Totals; 2] {
-    let [mut ours, mut theirs] = [Totals::default(), Totals::default()];
-    for line in boards {
-        let instance =
-            common::read("tiles", &Source::from_text("board", line), &Options::default());
-        let report = instance[0].solve(Some(strategy), Some("manhattan"), &LIMITS).unwrap();
-        ours.add(report.usage.unwrap(), report.expanded.unwrap());
-
-        let (meter, expanded) = (Meter::start(&Limits::NONE), Cell::new(0));
-        let solve = if strategy == "astar" { Peer::astar } else { Peer::idastar };
-        let cost = solve(peer, pack(line), &expanded);
-        theirs.add(meter.usage(), expanded.get());
-        assert_eq!(report.steps, Some(cost.into()), "the two disagree on {line}");
-    }
-    [ours, theirs]
-}
-
 fn compare(name: &str, boards: &[&str]) {
     let peer = Peer::new();
     for strategy in ["astar", "idastar"] {
-        let rounds: Vec<_> = (0..ROUNDS).map(|_| round(&peer, strategy, boards)).collect();
-        let [ours, theirs] =
-            [0, 1].map(|side| common::median(rounds.iter().map(|it| it[side].seconds).collect()));
-        let rate = |side: usize, seconds: f64| rounds[0][side].expanded as f64 / seconds / 1e6;
-        println!(
-            "{name}, {strategy}: {:.2}x in time to solve ({ours:.3} s against {theirs:.3} s), \
-             {:.2}x in expansions a second ({:.2} M against {:.2} M)",
-            theirs / ours,
-            rate(0, ours) / rate(1, theirs),
-            rate(0, ours),
-            rate(1, theirs),
-        );
+        let peaks = race::run(&format!("{name}, {strategy}"), 5, boards, |line| {
+            let instance = &common::read_plain("tiles", &Source::from_text("board", line))[0];
+            let ours = instance.solve(Some(strategy), Some("manhattan"), &LIMITS).unwrap();
+            let solve = if strategy == "astar" { Peer::astar } else { Peer::idastar };
+            [Lap::of_report(ours), Lap::of(|expanded| solve(&peer, pack(line), expanded).into())]
+        });
         if let ("astar", [board]) = (strategy, boards) {
             let states = peer.distinct_states(pack(board));
-            let [ours, theirs] =
-                [0, 1].map(|side| rounds[0][side].peak_bytes as f64 / states as f64);
+            let [ours, theirs] = peaks.map(|bytes| bytes as f64 / states as f64);
             println!(
-                "{name}, astar: {ours:.1} bytes a state against {theirs:.1}, over {states} distinct states"
+                "    {ours:.1} bytes against {theirs:.1} for each of {states} distinct states"
             );
         }
     }
 }
 
-fn main() {
-    match common::data() {
-        Some(Data::Public(folder)) => {
+pub fn race(data: &Data) {
+    match data {
+        Data::Public(folder) => {
             let text = std::fs::read_to_string(folder.join("tiles/korf100.txt")).unwrap();
             let lines: Vec<&str> = text.lines().collect();
             compare(
@@ -191,10 +144,9 @@ fn main() {
             );
             compare("Korf 2", &lines[1..2]);
         }
-        Some(Data::Own) => {
+        Data::Own => {
             let text = common::generate("tiles", 1, 4, &[("moves", "50"), ("count", "8")]);
             compare("8 boards scrambled by 50 moves", &text.lines().collect::<Vec<_>>());
         }
-        None => {}
     }
 }

@@ -1,0 +1,103 @@
+//! Breadth-first search. Nodes are numbered as they are reached, so the queue is a range of ids.
+
+use super::table::{Id, Payload, StateTable, key_of};
+use super::{Cost, Outcome, Problem, Solution};
+use crate::meter::{Meter, Stop};
+
+const ROOT: Id = 0;
+const REPLACED: u32 = 1 << 31;
+
+/// A stored node, apart from its state. The root is its own parent.
+#[repr(Rust, packed(4))]
+struct Link<C> {
+    parent: u32,
+    path_cost: C,
+}
+
+impl<C> Payload for Link<C> {
+    fn is_indexed(&self) -> bool {
+        self.parent & REPLACED == 0
+    }
+}
+
+type Reached<P> = StateTable<P, Link<<P as Problem>::Cost>>;
+
+/// Expands the oldest node first, and stops at the first goal that it generates.
+///
+/// Under a cost bound, a cheaper path to a known state gets a node of its own. The old node is
+/// still expanded, as it may be shallower.
+pub fn breadth_first<P: Problem>(problem: &P, meter: &mut Meter) -> Result<Outcome<P>, Stop> {
+    let mut reached: Reached<P> = StateTable::new(problem, meter)?;
+    let start = problem.initial_state();
+    let key = reached.key(problem, &start);
+    reached.intern(problem, (start, key), Link { parent: ROOT, path_cost: Cost::ZERO }, meter)?;
+    meter.counters.see_frontier(1);
+    if problem.is_goal(reached.state(ROOT)) {
+        return solution(problem, &reached, ROOT);
+    }
+    let (mut children, mut next) = (Vec::new(), ROOT);
+
+    while next < reached.len() as Id {
+        let batch_size = reached.batch_size(meter);
+        let oldest = next..(reached.len() as Id).min(next + batch_size as Id);
+        next = oldest.end;
+        for parent in oldest {
+            meter.expand()?;
+            let link = reached.payload(parent);
+            let (came_from, g) = (reached.state(link.parent & !REPLACED), link.path_cost.units());
+            problem.successors(
+                reached.state(parent),
+                #[inline(always)]
+                |_, state, cost| {
+                    meter.counters.generated += 1;
+                    if state == *came_from {
+                        return;
+                    }
+                    let key = key_of(problem, &state);
+                    if batch_size > 1 {
+                        reached.prefetch_slot(key);
+                    } else if problem.cost_bound().is_none()
+                        && reached.probe(problem, &state, key).found.is_some()
+                    {
+                        return;
+                    }
+                    // Without a bound, costs play no part until the plan is known.
+                    let path_cost = match problem.cost_bound() {
+                        None => Some(P::Cost::ZERO),
+                        Some(bound) => {
+                            Cost::from_units(g.saturating_add(cost.units())).filter(|&g| g <= bound)
+                        }
+                    };
+                    if let Some(path_cost) = path_cost {
+                        children.push((key, state, Link { parent, path_cost }));
+                    }
+                },
+            );
+        }
+        for (key, state, link) in children.drain(..) {
+            let place = reached.probe(problem, &state, key);
+            if let Some(old) = place.found {
+                if problem.cost_bound().is_none() || { link.path_cost } >= {
+                    reached.payload(old).path_cost
+                } {
+                    continue;
+                }
+                reached.payload_mut(old).parent |= REPLACED;
+                meter.counters.reopened += u64::from(old < next);
+            }
+            let is_goal = problem.is_goal(&state);
+            let node = reached.insert(problem, place, (state, link), meter)?;
+            if is_goal {
+                meter.counters.see_frontier(reached.len() - next as usize);
+                return solution(problem, &reached, node);
+            }
+        }
+        meter.counters.see_frontier(reached.len() - next as usize);
+    }
+    Ok(Outcome::Unsolvable)
+}
+
+fn solution<P: Problem>(problem: &P, reached: &Reached<P>, goal: Id) -> Result<Outcome<P>, Stop> {
+    let path = reached.path_to(goal, |link| link.parent & !REPLACED);
+    Solution::through(problem, path).map(Outcome::Solved)
+}
