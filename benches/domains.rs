@@ -10,23 +10,24 @@ use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_
 /// a strategy, and after a space its heuristic.
 const CASES: &[(&str, &[&str])] = &[
     ("endgame/random-07.txt", &["bfs", "dfs", "ids", "ucs", "greedy stones", "astar exposure"]),
-    ("maze3d/cube-20.txt", &["bfs", "ucs", "astar octile3d", "beam octile3d"]),
-    ("tiles/eight-farthest.txt", &["bfs", "ids", "wastar misplaced"]),
+    ("maze3d/cube-20.txt", &["ucs", "astar octile3d", "beam octile3d"]),
+    ("tiles/eight-farthest.txt", &["bfs", "dls:depth=31", "wastar misplaced"]),
     (
         "tiles/fifteen-hard.txt",
-        &["astar manhattan", "idastar manhattan", "idastar linear-conflict"],
+        &["astar manhattan", "idastar manhattan", "idastar linear-conflict", "idastar pdb"],
     ),
-    ("sokoban/random-06.xsb", &["bfs", "ucs", "astar nearest-goal", "astar matching"]),
-    ("avalam/after-26.csv", &["minimax:depth=4", "alphabeta:depth=6", "super"]),
-    ("graph/towns-2000.csv", &["bfs", "ucs", "astar crow"]),
-    ("bricks/klotski.txt", &["bfs", "astar manhattan", "astar blockers"]),
-    ("grid/walls-256.scen", &["bfs", "ucs", "astar octile", "astar euclid"]),
+    ("sokoban/random-06.xsb", &["ucs", "astar nearest-goal", "astar matching"]),
+    ("sokoban/random-10.xsb", &["features"]),
+    ("avalam/after-26.csv", &["minimax:depth=4", "alphabeta:depth=6", "super", "mcts"]),
+    ("graph/towns-2000.csv", &["ucs", "astar crow"]),
+    ("bricks/klotski.txt", &["bfs", "astar blockers"]),
+    ("grid/walls-256.scen", &["bfs", "ucs", "astar octile"]),
     ("wedding/guests-120.in", &["maxvalue", "annealing:limit=1000000", "tabu:limit=1000"]),
     ("rpg/pairs-140.level", &["dpll", "cdcl"]),
-    ("cnf/random-175.cnf", &["dpll", "cdcl"]),
-    ("numberlink/random-08.in", &["dfs", "bfs", "astar detour"]),
+    ("cnf/random-175.cnf", &["dpll", "walksat", "cdcl"]),
+    ("numberlink/random-08.in", &["dfs", "astar detour"]),
     ("numberlink/large-30.txt", &["sweep"]),
-    ("westeros/random-10.txt", &["bfs", "ucs", "astar thirds", "astar cover", "query"]),
+    ("westeros/random-10.txt", &["ucs", "astar cover", "query"]),
 ];
 
 fn domains(criterion: &mut Criterion) {
@@ -38,7 +39,10 @@ fn domains(criterion: &mut Criterion) {
         for configuration in *configurations {
             let mut words = configuration.split(' ');
             let (strategy, heuristic) = (words.next(), words.next());
-            let run = || instance.solve(strategy, heuristic, &common::LIMITS).unwrap();
+            // It runs until a limit stops it.
+            let nodes = if strategy == Some("mcts") { 20_000 } else { 1 << 40 };
+            let run =
+                || instance.solve(strategy, heuristic, &common::LIMITS.with_nodes(nodes)).unwrap();
             let report = run();
             assert!(report.status.is_definite(), "{file}, {configuration}: {}", report.detail);
             group.throughput(Throughput::Elements(report.expanded.unwrap()));
@@ -55,8 +59,8 @@ criterion_group! {
     name = benches;
     config = Criterion::default()
         .sample_size(10)
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_secs(2));
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_millis(1200));
     targets = domains
 }
 criterion_main!(benches);

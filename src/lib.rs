@@ -48,6 +48,8 @@ mod harness;
 #[cfg(feature = "cli")]
 pub mod input;
 #[cfg(feature = "cli")]
+mod pictures;
+#[cfg(feature = "cli")]
 mod process;
 #[cfg(feature = "cli")]
 mod report;
@@ -56,3 +58,6 @@ pub use decimal::{Decimal, NotANumber};
 pub use meter::Limits;
 pub use random::Random;
 pub use search::{Problem, Strategy, Zero, search};
+/// The crate whose `Value` shows instances and states to outside heuristics.
+#[cfg(feature = "cli")]
+pub use serde_json;

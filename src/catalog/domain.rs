@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{HeuristicInfo, Instance, OptionInfo, Options, PathPuzzle, StrategyInfo, path};
+use super::{HeuristicInfo, Instance, Legend, OptionInfo, Options, PathPuzzle, StrategyInfo, path};
 use crate::input::{InputError, Source};
 use crate::{Decimal, Random};
 
@@ -72,6 +72,8 @@ pub struct DomainInfo {
     pub strategies: Vec<StrategyInfo>,
     /// The heuristics that all its instances have.
     pub heuristics: Vec<HeuristicInfo>,
+    /// How its pictures are coloured and animated. By default they are shown as plain text.
+    pub legend: Legend,
     /// Its generator, if it has one.
     pub generator: Option<GeneratorInfo>,
 }
@@ -103,6 +105,7 @@ impl DomainInfo {
             exports: &[],
             strategies: Vec::new(),
             heuristics: Vec::new(),
+            legend: Legend::default(),
             generator: None,
         }
     }

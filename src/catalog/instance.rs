@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::audited::{AuditRequest, InstanceAudit};
 use super::check::Judgement;
+use super::path::Explorer;
 use super::{
     Answer, DomainInfo, HeuristicInfo, Illegal, Prepared, RunReport, RunRequest, SetUp, Solver,
     StrategySpec,
@@ -29,7 +30,9 @@ pub(crate) trait Kind: Send + Sync {
     /// A count by which instances of the domain grow, and what it counts.
     fn size(&self) -> Option<(usize, &'static str)>;
 
-    fn heuristics(&self) -> Vec<HeuristicInfo>;
+    fn heuristics(&self) -> Vec<HeuristicInfo> {
+        Vec::new()
+    }
 
     fn default_strategy(&self) -> &str;
 
@@ -41,7 +44,9 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
-    fn default_heuristic(&self) -> Option<String>;
+    fn default_heuristic(&self) -> Option<String> {
+        None
+    }
 
     fn default_heuristic_for(&self, _strategy: &StrategySpec) -> Option<String> {
         self.default_heuristic()
@@ -91,6 +96,7 @@ pub struct Instance {
     heuristics: Vec<HeuristicInfo>,
     warnings: Vec<InputError>,
     companions: Vec<PathBuf>,
+    explorer: Option<Arc<dyn Explorer>>,
 }
 
 impl Instance {
@@ -102,6 +108,7 @@ impl Instance {
             domain,
             warnings: Vec::new(),
             companions: Vec::new(),
+            explorer: None,
         }
     }
 
@@ -174,6 +181,15 @@ impl Instance {
         let known = exports.iter().find(|known| known.eq_ignore_ascii_case(wanted.trim()));
         let unknown = || unknown_name("export format", wanted, exports.iter().copied());
         self.kind.export(known.ok_or_else(unknown)?)
+    }
+
+    pub(super) fn with_explorer(self, explorer: impl Explorer + 'static) -> Self {
+        Self { explorer: Some(Arc::new(explorer)), ..self }
+    }
+
+    /// What draws its searches, if its states are the cells of a map.
+    pub(crate) fn explorer(&self) -> Option<&dyn Explorer> {
+        self.explorer.as_deref()
     }
 
     pub(super) fn in_domain(mut self, domain: &Arc<DomainInfo>) -> Self {

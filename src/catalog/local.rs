@@ -88,10 +88,6 @@ impl<P: LocalPuzzle> Kind for LocalKind<P> {
         self.0.size()
     }
 
-    fn heuristics(&self) -> Vec<HeuristicInfo> {
-        Vec::new()
-    }
-
     fn default_strategy(&self) -> &str {
         "annealing"
     }
@@ -108,10 +104,6 @@ impl<P: LocalPuzzle> Kind for LocalKind<P> {
             }
             Err(stop) => RunReport::stopped(&stop, limits),
         })
-    }
-
-    fn default_heuristic(&self) -> Option<String> {
-        None
     }
 
     fn prepare(

@@ -97,15 +97,16 @@ pub(crate) struct Frame {
     pub picture: String,
 }
 
+impl Frame {
+    pub fn heading(&self) -> String {
+        let step = |action| format!("step {}: {action}, cost {}", self.step, self.cost);
+        self.action.as_ref().map_or_else(|| "start".into(), step)
+    }
+}
+
 impl fmt::Display for Frame {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.action {
-            Some(action) => {
-                writeln!(formatter, "step {}: {action}, cost {}", self.step, self.cost)?
-            }
-            None => writeln!(formatter, "start")?,
-        }
-        writeln!(formatter, "{}", self.picture.trim_end())
+        writeln!(formatter, "{}\n{}", self.heading(), self.picture.trim_end())
     }
 }
 

@@ -76,20 +76,12 @@ impl<P: SatPuzzle> Kind for SatKind<P> {
         Some((self.0.formula().clauses().len(), "clauses"))
     }
 
-    fn heuristics(&self) -> Vec<HeuristicInfo> {
-        Vec::new()
-    }
-
     fn default_strategy(&self) -> &str {
         "cdcl"
     }
 
     fn optimal_strategy(&self) -> Option<&str> {
         Some("cdcl")
-    }
-
-    fn default_heuristic(&self) -> Option<String> {
-        None
     }
 
     fn prepare(

@@ -8,8 +8,10 @@ use std::process::ExitCode;
 
 use same_file::Handle;
 
+use crate::catalog::{Frame, Legend};
 use crate::harness::store;
 use crate::input::InputError;
+use crate::pictures::in_terminal_colours;
 
 /// How a command ended. Of several outcomes, the later one here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +56,16 @@ impl From<InputError> for Failure {
 /// There is nowhere to report a failure of that.
 pub fn tell(message: impl Display) {
     let _ = io::stderr().write_all((printable(&message.to_string()) + "\n").as_bytes());
+}
+
+/// Shows a step of a plan on standard error. It is in colour on a terminal, unless `NO_COLOR` is set.
+pub fn show(frame: &Frame, legend: &Legend) {
+    let mut stream = anstream::stderr();
+    if stream.current_choice() == anstream::ColorChoice::Never {
+        return tell(frame);
+    }
+    let picture = in_terminal_colours(&printable(frame.picture.trim_end()), legend);
+    let _ = stream.write_all(format!("{}\n{picture}\n\n", printable(&frame.heading())).as_bytes());
 }
 
 pub fn printable(text: &str) -> String {

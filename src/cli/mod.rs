@@ -6,12 +6,15 @@ mod audit_export;
 mod audit_output;
 mod check;
 mod compare;
+mod completions;
 mod console;
 mod deputy;
+mod explore;
 mod export;
 mod flags;
 mod generate;
 mod hunt;
+mod init;
 mod list;
 mod merge;
 mod planned;
@@ -25,7 +28,7 @@ mod tournament;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::catalog::Registry;
 use console::{Exit, Failure};
@@ -47,6 +50,7 @@ enum Command {
     Solve(solve::Solve),
     Check(check::Check),
     Audit(audit::Audit),
+    Explore(explore::Explore),
     Report(report::Report),
     Compare(compare::Compare),
     Merge(merge::Merge),
@@ -56,6 +60,8 @@ enum Command {
     Match(tournament::Match),
     Agent(agent::Agent),
     List(list::List),
+    Init(init::Init),
+    Completions(completions::Completions),
 }
 
 /// Runs the command line of this process with the domains of `registry`.
@@ -87,7 +93,10 @@ pub fn main(registry: &Registry) -> ExitCode {
         Command::Export(command) => command.execute(registry),
         Command::Match(command) => command.execute(),
         Command::Agent(command) => command.execute(),
+        Command::Explore(command) => command.execute(registry),
         Command::List(command) => command.execute(registry),
+        Command::Init(command) => command.execute(registry),
+        Command::Completions(command) => command.execute(Arguments::command()),
     };
     match exit {
         Ok(exit) => exit.into(),

@@ -1,5 +1,6 @@
 //! `solve`: one strategy on each instance of a file.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -7,12 +8,13 @@ use clap::Args;
 use super::console::{self, Exit, Failure, Output};
 use super::flags::{CommandFlag, InstanceFlags, LimitFlags};
 use super::sections;
-use crate::catalog::{Choice, Frame, Instance, Registry, RunReport, RunRequest};
+use crate::catalog::{Choice, Frame, Instance, Legend, Registry, RunReport, RunRequest};
 use crate::harness::load;
 use crate::harness::record::{InstanceKey, Record, RunKey, WithAnswer};
 use crate::input::unknown_name;
 use crate::meter::units::{self, counted};
 use crate::meter::{Limits, machine};
+use crate::pictures::{Reel, animation};
 
 /// Solve each instance of a file, and print the answer in the domain's own format
 ///
@@ -41,9 +43,12 @@ pub struct Solve {
     /// text, json, or one of the domain's own formats
     #[arg(long, default_value = "text")]
     format: String,
-    /// Draw each step on standard error
+    /// Draw each step on standard error, in colour on a terminal unless NO_COLOR is set
     #[arg(long)]
     visualize: bool,
+    /// Write an SVG that plays the solution
+    #[arg(long, value_name = "FILE")]
+    animate: Option<PathBuf>,
     #[command(flatten)]
     instances: InstanceFlags,
     #[command(flatten)]
@@ -64,6 +69,7 @@ impl Solve {
             };
             tasks.push((subject.key, task));
         }
+        let mut film = self.film(tasks.len(), &inputs)?;
         let mut output = Output::to(self.output.as_deref(), &inputs)?;
         let limits = self
             .limits
@@ -72,7 +78,7 @@ impl Solve {
         let mut exit = Exit::Definite;
         for (key, task) in tasks {
             exit = exit.max(match task {
-                Ok(task) => self.solve(key, &task, &limits, &mut output)?,
+                Ok(task) => self.solve(key, &task, &limits, &mut output, film.as_mut())?,
                 Err(error) => {
                     console::error(&error);
                     if self.is_json() {
@@ -83,6 +89,21 @@ impl Solve {
             });
         }
         Ok(exit)
+    }
+
+    /// Where the animation goes, if one was asked for.
+    fn film(&self, levels: usize, inputs: &[PathBuf]) -> Result<Option<Output>, String> {
+        let Some(path) = &self.animate else { return Ok(None) };
+        if levels > 1 {
+            return Err(format!(
+                "--animate plays one solution: choose one of the {levels} with --level"
+            ));
+        }
+        let whole = |path: &PathBuf| std::path::absolute(path).ok();
+        if whole(path) == whole(self.output.as_ref().unwrap_or(&"-".into())) {
+            return Err("the animation and the answer cannot go to the same place".into());
+        }
+        Output::to(Some(path), inputs).map(Some)
     }
 
     fn is_json(&self) -> bool {
@@ -119,17 +140,26 @@ impl Solve {
         task: &Task,
         limits: &Limits,
         output: &mut Output,
+        film: Option<&mut Output>,
     ) -> Result<Exit, Failure> {
         let Task { instance, choice: Choice { strategy, heuristic }, format, heading } = task;
         instance.warnings().iter().for_each(console::warn);
         let prepared = instance.prepare(heuristic.as_ref(), limits);
         prepared.warnings.iter().for_each(console::warn);
-        let show: &dyn Fn(Frame) = &console::tell;
+        let (legend, reel) = (&instance.domain().legend, RefCell::new(Reel::default()));
+        let show: &dyn Fn(Frame) = &|frame| {
+            if self.visualize {
+                console::show(&frame, legend);
+            }
+            if self.animate.is_some() {
+                reel.borrow_mut().add(frame);
+            }
+        };
         let report = prepared.run(&RunRequest {
             seed: self.seed,
             explains: true,
             format: *format,
-            show: self.visualize.then_some(show),
+            show: (self.visualize || film.is_some()).then_some(show),
             ..RunRequest::new(strategy, *limits)
         });
         let key = RunKey {
@@ -142,7 +172,7 @@ impl Solve {
             seed: strategy.is_seeded.then_some(self.seed),
             repeat: Some(1),
         };
-        let summary = summary(&key, &report);
+        let (summary, title) = (summary(&key, &report), key.subject.label());
         let answer = report.answer.as_deref().map(|answer| instance.printed(answer, *format));
         if self.is_json() {
             let record = Record::new(key, instance.hash(), &report);
@@ -156,6 +186,9 @@ impl Solve {
             output.stream(format_args!("{}{answer}", heading.as_deref().unwrap_or_default()))?;
         }
         console::tell(summary);
+        if let Some(film) = film {
+            play(reel.take(), &title, legend, film)?;
+        }
         Ok(match report.status {
             status if status.is_definite() => Exit::Definite,
             status if status.is_fault() => Exit::CheckFailed,
@@ -170,6 +203,21 @@ struct Task {
     format: Option<&'static str>,
     /// What tells its answer from those of the other levels.
     heading: Option<String>,
+}
+
+fn play(reel: Reel, title: &str, legend: &Legend, film: &mut Output) -> Result<(), Failure> {
+    if reel.stride() > 1 {
+        console::warn(format!(
+            "the plan is long, so the animation shows one step in {}",
+            reel.stride()
+        ));
+    }
+    let frames = reel.into_frames();
+    if frames.is_empty() {
+        console::warn("there is no solution to animate, so no file was written");
+        return Ok(());
+    }
+    film.write(&animation(title, &frames, legend))
 }
 
 fn summary(key: &RunKey, report: &RunReport) -> String {

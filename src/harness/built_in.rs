@@ -6,6 +6,11 @@ use crate::process::Scratch;
 
 static INSTANCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/instances");
 
+/// The file of this name under `instances/`.
+pub fn text(name: &str) -> Option<&'static str> {
+    INSTANCES.get_file(name)?.contents_utf8()
+}
+
 /// A copy of `instances/` that lasts as long as the returned value.
 pub fn unpack() -> Result<Scratch, String> {
     let folder = Scratch::new()?;

@@ -64,11 +64,10 @@ pub fn key_of<P: Problem>(problem: &P, state: &P::State) -> u64 {
 }
 
 fn capacity_of(slot_count: usize) -> usize {
-    match slot_count {
-        ..=MOST_SMALL_SLOTS => slot_count / 4,
-        ..=MOST_MEDIUM_SLOTS => slot_count / 2,
-        _ => slot_count / 4 * 3,
-    }
+    let quarters = 1
+        + usize::from(slot_count > MOST_SMALL_SLOTS)
+        + usize::from(slot_count > MOST_MEDIUM_SLOTS);
+    slot_count / 4 * quarters
 }
 
 impl<P: Problem, V: Payload> StateTable<P, V> {

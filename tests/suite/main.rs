@@ -40,3 +40,6 @@ mod westeros;
 
 #[global_allocator]
 static ALLOCATOR: searchlab::meter::CountingAllocator = searchlab::meter::CountingAllocator;
+mod counts;
+mod pictures;
+mod starter;

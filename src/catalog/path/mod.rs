@@ -2,6 +2,7 @@
 
 mod audit;
 mod entry;
+mod explore;
 mod kind;
 mod outside;
 pub mod plan_line;
@@ -10,5 +11,6 @@ mod solver;
 mod strategies;
 
 pub use entry::Entry;
+pub(crate) use explore::{Exploration, Explorer, FloorPlan, OnMap};
 pub use puzzle::{AnswerContext, PathPuzzle};
 pub(super) use strategies::strategies;

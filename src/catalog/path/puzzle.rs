@@ -114,8 +114,9 @@ pub trait PathPuzzle: Problem + Send + Sync + Sized + 'static {
         out.write_str(answer)
     }
 
-    /// Calls `show(action, cost so far, picture)` for the start and each step of an
-    /// [`Outcome::Written`](crate::search::Outcome::Written) answer.
+    /// Calls `show(action, cost so far, picture)` for the start and each step of an answer. A domain
+    /// needs it if one action is several steps, or for an
+    /// [`Outcome::Written`](crate::search::Outcome::Written). By default the solution's nodes are drawn.
     fn draw_answer(
         &self,
         _answer: &str,

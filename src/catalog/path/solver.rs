@@ -48,8 +48,10 @@ impl<P: PathPuzzle> Solver for PathSolver<P> {
             Outcome::GaveUp(reason) => RunReport::bare(Status::GaveUp, reason.clone()),
             Outcome::Stopped(stop) => RunReport::stopped(stop, &request.limits),
         };
-        if let Some(show) = request.show {
-            self.draw(&outcome, show);
+        if let (Some(show), Status::Solved, Some(answer)) =
+            (request.show, report.status, &report.answer)
+        {
+            self.draw(answer, &outcome, show);
         }
         let keeps_a_table = strategy.is_some_and(|strategy| strategy != Strategy::IdaStar);
         RunReport {
@@ -145,17 +147,14 @@ impl<P: PathPuzzle> PathSolver<P> {
         RunReport { answer, ..RunReport::bare(Status::Unsolvable, why) }
     }
 
-    fn draw(&self, outcome: &Outcome<P>, show: &dyn Fn(Frame)) {
-        match outcome {
-            Outcome::Solved(solution) => self.frames(solution).for_each(show),
-            Outcome::Written { answer, .. } => {
-                let mut step = 0;
-                self.puzzle.draw_answer(answer, &mut |action, cost, picture| {
-                    show(Frame { step, action, cost: cost.printed(), picture });
-                    step += 1;
-                });
-            }
-            _ => {}
+    fn draw(&self, answer: &str, outcome: &Outcome<P>, show: &dyn Fn(Frame)) {
+        let mut step = 0;
+        self.puzzle.draw_answer(answer, &mut |action, cost, picture| {
+            show(Frame { step, action, cost: cost.printed(), picture });
+            step += 1;
+        });
+        if let (0, Outcome::Solved(solution)) = (step, outcome) {
+            self.frames(solution).for_each(show);
         }
     }
 

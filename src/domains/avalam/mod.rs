@@ -14,7 +14,9 @@ pub use players::Contestant;
 pub use rpc::serve;
 pub use tournament::{GameRecord, Tournament};
 
-use crate::catalog::{Domain, DomainInfo, GeneratorInfo, Instance, Levels, Options, Recipe};
+use crate::catalog::{
+    Domain, DomainInfo, GeneratorInfo, Instance, Legend, Levels, Options, Recipe, Role,
+};
 use crate::input::{InputError, Source};
 use position::Position;
 
@@ -31,6 +33,7 @@ impl Domain for AvalamDomain {
             strategies: players::strategies(),
             heuristics: evaluation::heuristics(),
             generator: Some(generator),
+            legend: Legend::of_words(role),
             ..DomainInfo::bare("avalam", "a two-player game of stacking towers")
         }
     }
@@ -46,4 +49,8 @@ impl Domain for AvalamDomain {
     fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
         Ok(generator::after_random_moves(recipe.size, &mut recipe.random).0.to_string())
     }
+}
+
+fn role(cell: &str) -> Option<Role> {
+    Some(if cell == "." { Role::Floor } else { Role::Piece((cell.parse::<i8>().ok()? < 0).into()) })
 }

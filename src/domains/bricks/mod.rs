@@ -15,7 +15,7 @@ mod puzzle;
 mod rules;
 
 use crate::catalog::{
-    Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe,
+    Domain, DomainInfo, GeneratorInfo, Instance, Legend, Levels, OptionInfo, Options, Recipe, Role,
 };
 use crate::input::{InputError, Source};
 use answer::Numbering;
@@ -46,6 +46,7 @@ impl Domain for BricksDomain {
             cost_unit: "moves",
             options: vec![OptionInfo::new("numbers", numbers)],
             generator: Some(generator),
+            legend: Legend::of_words(role),
             ..DomainInfo::path::<Bricks<Packed>>("bricks", summary)
         }
     }
@@ -79,4 +80,14 @@ impl Domain for BricksDomain {
         let board = format::read(&Source::from_text("a level", text));
         board.map_or(Vec::new(), |board| generator::smaller_levels(&board))
     }
+}
+
+fn role(cell: &str) -> Option<Role> {
+    Some(match cell {
+        "." => Role::Floor,
+        "2" => Role::Agent,
+        _ if cell.starts_with('#') => Role::Wall,
+        _ if cell.starts_with('*') => Role::Goal,
+        _ => Role::Piece(cell.parse().ok()?),
+    })
 }

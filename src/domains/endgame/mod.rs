@@ -11,8 +11,8 @@ mod rules;
 
 use crate::Limits;
 use crate::catalog::{
-    Domain, DomainInfo, Frame, GeneratorInfo, Instance, Levels, Options, Recipe, Registry,
-    RunRequest,
+    Domain, DomainInfo, Frame, GeneratorInfo, Instance, Legend, Levels, Options, Recipe, Registry,
+    Role, RunRequest,
 };
 use crate::input::{InputError, Source};
 use crate::meter::machine;
@@ -76,6 +76,7 @@ impl Domain for EndgameDomain {
         DomainInfo {
             cost_unit: "damage",
             generator: Some(generator),
+            legend: Legend::of_words(role),
             ..DomainInfo::path::<Endgame<1>>("endgame", summary)
         }
     }
@@ -97,4 +98,15 @@ impl Domain for EndgameDomain {
     fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
         generator::generate(recipe)
     }
+}
+
+fn role(cell: &str) -> Option<Role> {
+    Some(match cell {
+        "." => Role::Floor,
+        "I" => Role::Agent,
+        "S" => Role::Item,
+        "T" => Role::Goal,
+        "W" => Role::Danger,
+        _ => return None,
+    })
 }

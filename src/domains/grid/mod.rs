@@ -9,7 +9,9 @@ mod puzzle;
 mod rules;
 mod scenario;
 
-use crate::catalog::{Domain, DomainInfo, GeneratorInfo, Levels, OptionInfo, Options, Recipe};
+use crate::catalog::{
+    Domain, DomainInfo, GeneratorInfo, Legend, Levels, OptionInfo, Options, Recipe, Role,
+};
 use crate::input::{InputError, Source};
 
 pub struct GridDomain;
@@ -27,6 +29,7 @@ impl Domain for GridDomain {
             accepts_cost: checker::is_rounding_of,
             options: vec![OptionInfo::new("map", map)],
             generator: Some(generator),
+            legend: Legend::of_characters(role),
             ..DomainInfo::path::<rules::Query>("grid", summary)
         }
     }
@@ -42,4 +45,14 @@ impl Domain for GridDomain {
     fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
         generator::generate(recipe)
     }
+}
+
+fn role(cell: &str) -> Option<Role> {
+    Some(match cell {
+        "." => Role::Floor,
+        "@" => Role::Wall,
+        "A" => Role::Agent,
+        "*" => Role::Goal,
+        _ => return None,
+    })
 }

@@ -9,20 +9,40 @@ use super::heuristics::{Euclid, Manhattan, Octile};
 use super::map::{Cell, Place, Step};
 use super::rules::Query;
 use super::{checker, scenario};
-use crate::catalog::{Answer, Entry, Illegal, PathPuzzle};
+use crate::catalog::{Answer, Entry, FloorPlan, Illegal, OnMap, PathPuzzle};
 use crate::input::Source;
 
 /// A picture shows at most this much of the map.
 const WINDOW_WIDTH: u16 = 72;
 const WINDOW_HEIGHT: u16 = 32;
 
+/// It moves in jumps of half its length, as a picture that scrolls at every step is hard to follow.
 fn window(centre: u16, length: u16, side: u16) -> Range<u16> {
-    let first = centre.saturating_sub(length / 2).min(side.saturating_sub(length));
+    let first = (centre - centre % (length / 2))
+        .saturating_sub(length / 4)
+        .min(side.saturating_sub(length));
     first..side.min(first + length)
 }
 
 fn view_cell(cell: Cell) -> Value {
     json!({"x": cell.x, "y": cell.y})
+}
+
+impl OnMap for Query {
+    fn floor_plan(&self) -> FloorPlan {
+        let Self { map, start, goal } = self;
+        let is_open = map.cells().map(|cell| map.is_open(cell)).collect();
+        FloorPlan {
+            width: map.width.into(),
+            is_open,
+            start: map.index(*start),
+            goal: map.index(*goal),
+        }
+    }
+
+    fn cell_number(&self, place: &Place) -> usize {
+        place.0 as usize
+    }
 }
 
 impl PathPuzzle for Query {

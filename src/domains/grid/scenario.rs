@@ -132,7 +132,8 @@ fn instance(line: &Line<'_>, names: &[&str], maps: &mut Maps<'_>) -> Result<Inst
         Err(line.error(format!("the {role} ({x}, {y}) is {fault}")))
     };
     let (start, goal) = (place("start", ends[0], ends[1])?, place("goal", ends[2], ends[3])?);
-    Ok(Instance::path(Query { map, start, goal }).with_companions(file.into_iter().collect()))
+    Ok(Instance::path_on_map(Query { map, start, goal })
+        .with_companions(file.into_iter().collect()))
 }
 
 /// A path that leads nowhere from the current folder may start at the scenario's.

@@ -7,7 +7,9 @@ mod heuristics;
 mod puzzle;
 mod rules;
 
-use crate::catalog::{Domain, DomainInfo, GeneratorInfo, Instance, Levels, Options, Recipe};
+use crate::catalog::{
+    Domain, DomainInfo, GeneratorInfo, Instance, Legend, Levels, Options, Recipe, Role,
+};
 use crate::input::{InputError, Source};
 
 pub struct MazeDomain;
@@ -20,6 +22,7 @@ impl Domain for MazeDomain {
         let summary = "a shortest path through a 3D grid with up to 18 one-way moves a point";
         DomainInfo {
             generator: Some(generator),
+            legend: Legend::of_words(role),
             ..DomainInfo::path::<rules::Maze>("maze3d", summary)
         }
     }
@@ -39,4 +42,14 @@ impl Domain for MazeDomain {
     fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
         generator::generate(recipe)
     }
+}
+
+fn role(cell: &str) -> Option<Role> {
+    Some(match cell {
+        "o" => Role::Floor,
+        "." => Role::Wall,
+        "@" => Role::Agent,
+        "E" => Role::Goal,
+        _ => return None,
+    })
 }

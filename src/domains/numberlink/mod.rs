@@ -13,7 +13,8 @@ mod rules;
 mod sweep;
 
 use crate::catalog::{
-    Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe, StrategyInfo,
+    Domain, DomainInfo, GeneratorInfo, Instance, Legend, Levels, OptionInfo, Options, Recipe, Role,
+    StrategyInfo,
 };
 use crate::input::{InputError, Source};
 use board::Board;
@@ -37,6 +38,7 @@ impl Domain for NumberlinkDomain {
             formats: &["states", "final", "paths"],
             has_long_answers: true,
             generator: Some(generator),
+            legend: Legend::of_characters(role),
             ..DomainInfo::path::<Numberlink<Small>>("numberlink", summary)
         };
         let sweep = "decides links diagonal by diagonal: some solution, even of a large puzzle";
@@ -66,4 +68,8 @@ impl Domain for NumberlinkDomain {
     fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
         generator::generate(recipe)
     }
+}
+
+fn role(cell: &str) -> Option<Role> {
+    Some(if cell == "." { Role::Floor } else { Role::Piece(cell.chars().next()?.into()) })
 }

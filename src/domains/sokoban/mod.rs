@@ -21,7 +21,8 @@ mod tests;
 mod xsb;
 
 use crate::catalog::{
-    Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe, StrategyInfo,
+    Domain, DomainInfo, GeneratorInfo, Instance, Legend, Levels, OptionInfo, Options, Recipe, Role,
+    StrategyInfo,
 };
 use crate::input::{InputError, Source};
 use cells::{Large, SMALL_CAPACITY, Small};
@@ -38,6 +39,7 @@ impl Domain for SokobanDomain {
             .option("walls", "the percentage of inner walls, up to 40 (default 20)");
         let cost = OptionInfo::new("cost", "what to minimise: moves (default) or pushes");
         let mut info = DomainInfo::path::<Sokoban<Small>>("sokoban", "push every box onto a goal");
+        info.legend = Legend::of_characters(role);
         let summary = "feature-space search: some solution, for levels too hard to solve optimally";
         info.strategies.push(StrategyInfo::new("features", summary));
         DomainInfo {
@@ -85,4 +87,16 @@ fn instance(level: Level, metric: Metric, is_course_pair: bool) -> Instance {
     } else {
         Instance::path(Sokoban::<Large>::new(level, floor, metric, is_course_pair))
     }
+}
+
+fn role(cell: &str) -> Option<Role> {
+    Some(match cell {
+        " " => Role::Floor,
+        "#" => Role::Wall,
+        "@" | "+" => Role::Agent,
+        "$" => Role::Item,
+        "." => Role::Goal,
+        "*" => Role::Piece(1),
+        _ => return None,
+    })
 }

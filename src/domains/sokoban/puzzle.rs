@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::cells::CellSet;
 use super::heuristics::{GreedyMatching, Matching, NearestGoal};
+use super::level::{Direction, Metric};
 use super::rules::{Push, Sokoban, State};
 use super::{answer, features};
 use crate::catalog::{Answer, AnswerContext, Entry, Illegal, PathPuzzle, StrategySpec, plan_line};
@@ -99,6 +100,16 @@ impl<S: CellSet> PathPuzzle for Sokoban<S> {
             return answer::write_states(&self.level, letters, out);
         }
         out.write_str(letters)
+    }
+
+    fn draw_answer(&self, letters: &str, show: &mut dyn FnMut(Option<String>, u32, String)) {
+        let (level, mut position, mut cost) = (&self.level, self.level.start.clone(), 0);
+        show(None, 0, level.picture(&position));
+        for direction in letters.chars().filter_map(Direction::of_letter) {
+            let Ok(is_push) = level.step(&mut position, direction) else { return };
+            cost += u32::from(is_push || self.metric == Metric::Moves);
+            show(Some(direction.letter(is_push).into()), cost, level.picture(&position));
+        }
     }
 
     fn replay(&self, answer: &Source) -> Result<Answer, Illegal> {

@@ -9,7 +9,7 @@ mod puzzle;
 mod rules;
 
 use crate::catalog::{
-    Domain, DomainInfo, GeneratorInfo, Instance, Levels, OptionInfo, Options, Recipe,
+    Domain, DomainInfo, GeneratorInfo, Instance, Legend, Levels, OptionInfo, Options, Recipe, Role,
 };
 use crate::input::{InputError, Source};
 
@@ -28,6 +28,7 @@ impl Domain for TilesDomain {
             cost_unit: "moves",
             options: vec![OptionInfo::new("goal", GOAL)],
             generator: Some(generator),
+            legend: Legend::of_words(role),
             ..DomainInfo::path::<rules::Tiles>("tiles", "the 8- and 15-puzzle")
         }
     }
@@ -44,4 +45,8 @@ impl Domain for TilesDomain {
     fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
         generator::generate(recipe)
     }
+}
+
+fn role(cell: &str) -> Option<Role> {
+    Some(if cell == "_" { Role::Floor } else { Role::Piece(cell.parse().ok()?) })
 }

@@ -13,7 +13,9 @@ mod queries;
 mod rules;
 mod world;
 
-use crate::catalog::{Domain, DomainInfo, GeneratorInfo, Instance, Levels, Options, Recipe};
+use crate::catalog::{
+    Domain, DomainInfo, GeneratorInfo, Instance, Legend, Levels, Options, Recipe, Role,
+};
 use crate::input::{InputError, Source};
 use rules::{MOST_WORDS, Westeros};
 use world::World;
@@ -46,6 +48,7 @@ impl Domain for WesterosDomain {
             formats: &["plan", "prolog"],
             exports: &["prolog"],
             generator: Some(generator),
+            legend: Legend::of_characters(role),
             ..DomainInfo::path::<Westeros<1>>("westeros", summary)
         };
         info.strategies.extend(queries::strategies());
@@ -73,4 +76,15 @@ impl Domain for WesterosDomain {
     fn generate(&self, recipe: &mut Recipe) -> Result<String, String> {
         generator::generate(recipe)
     }
+}
+
+fn role(cell: &str) -> Option<Role> {
+    Some(match cell {
+        "." => Role::Floor,
+        "#" => Role::Wall,
+        "J" => Role::Agent,
+        "D" => Role::Item,
+        "W" => Role::Danger,
+        _ => return None,
+    })
 }
