@@ -22,7 +22,7 @@ const SMALL_INSTANCES: &[&str] = &[
     "cnf/random-020.cnf",
     "endgame/brief.txt",
     "endgame/random-03.txt",
-    "graph/example.csv",
+    "graph/reopen.csv",
     "grid/walls-016.scen",
     "maze3d/brief-example.txt",
     "maze3d/cube-03.txt",

@@ -88,6 +88,7 @@ pub mod tests {
     use super::super::board::Direction;
     use super::super::coded::Coded;
     use super::super::format;
+    use super::super::generator::generate;
     use super::super::packing::{Listed, Packed};
     use super::*;
     use crate::Random;
@@ -104,8 +105,8 @@ pub mod tests {
 
     /// Small levels: generated ones, and some with odd shapes, inner walls or no solution.
     pub fn levels() -> impl Iterator<Item = Level> {
-        let mut sources = generated("bricks", 3, 20, &[]);
-        sources.extend(generated("bricks", 4, 6, &[("empty", "2")]));
+        let mut sources = generated(generate, 3, 20, &[]);
+        sources.extend(generated(generate, 4, 6, &[("empty", "2")]));
         sources.extend(ODD_LEVELS.map(|text| Source::from_text("odd", text)));
         sources.into_iter().map(|source| {
             let board = format::read(&source).unwrap();

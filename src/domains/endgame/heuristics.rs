@@ -112,6 +112,7 @@ impl<const WORDS: usize> Heuristic<Endgame<WORDS>> for StonesPlusFive {
 #[cfg(test)]
 mod tests {
     use super::super::format;
+    use super::super::generator::generate;
     use super::super::no_warriors::NoWarriors;
     use super::*;
     use crate::Limits;
@@ -125,8 +126,8 @@ mod tests {
     }
 
     fn games(warriors: &str) -> Vec<Endgame<1>> {
-        let mut sources = generated("endgame", 4, 40, &[("stones", "4"), ("warriors", warriors)]);
-        sources.extend(generated("endgame", 3, 40, &[("stones", "2"), ("warriors", warriors)]));
+        let mut sources = generated(generate, 4, 40, &[("stones", "4"), ("warriors", warriors)]);
+        sources.extend(generated(generate, 3, 40, &[("stones", "2"), ("warriors", warriors)]));
         sources.push(Source::from_text("cut off", "1,7;0,0;0,3;0,1,0,6;"));
         sources.push(Source::from_text("narrow", "2,7;0,0;0,3;0,1,0,6,1,3;"));
         sources.iter().map(|source| Endgame::new(format::read(source).unwrap())).collect()

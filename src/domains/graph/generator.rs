@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn the_default_columns_are_consistent() {
-        for source in generated("graph", 50, 20, &[]) {
+        for source in generated(generate, 50, 20, &[]) {
             let (graph, _) = format::read(&source, &Options::default()).unwrap();
             assert!(assert_consistent(&graph, &Column(0)).mean_ratio > Some(0.25));
             assert_consistent(&graph, &Column(1));

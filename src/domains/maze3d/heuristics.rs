@@ -89,6 +89,7 @@ impl Heuristic<Maze> for Manhattan10 {
 #[cfg(test)]
 mod tests {
     use super::super::format;
+    use super::super::generator::generate;
     use super::*;
     use crate::audit::assert_consistent;
     use crate::domains::testing::generated;
@@ -98,7 +99,7 @@ mod tests {
         for algorithm in ["BFS", "A*"] {
             for (open, count) in [("25", 10), ("100", 1)] {
                 for source in
-                    generated("maze3d", 9, count, &[("algorithm", algorithm), ("open", open)])
+                    generated(generate, 9, count, &[("algorithm", algorithm), ("open", open)])
                 {
                     let (maze, _) = format::read(&source).unwrap();
                     assert_consistent(&maze, &Euclid);

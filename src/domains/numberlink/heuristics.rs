@@ -76,12 +76,13 @@ mod tests {
     use super::super::board::Board;
     use super::super::canvas::Small;
     use super::super::format;
+    use super::super::generator::generate;
     use super::*;
     use crate::audit::assert_consistent;
     use crate::domains::testing::generated;
 
     fn puzzles(must_fill: bool) -> impl Iterator<Item = Numberlink<Small>> {
-        let sources = [3, 4, 5].map(|side| generated("numberlink", side, 20, &[("pairs", "2")]));
+        let sources = [3, 4, 5].map(|side| generated(generate, side, 20, &[("pairs", "2")]));
         sources.into_iter().flatten().map(move |source| {
             let board = format::read(&source).unwrap().remove(0).unwrap();
             Numberlink::new(Board { must_fill, ..board }, "dfs")

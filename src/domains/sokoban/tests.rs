@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::assignment::Distances;
 use super::cells::{CellSet, Large, Small};
 use super::floor::Floor;
+use super::generator::generate;
 use super::heuristics::{Matching, NearestGoal};
 use super::level::Metric;
 use super::rules::{Sokoban, State};
@@ -16,7 +17,7 @@ use crate::meter::{Limits, Meter};
 use crate::search::{Estimate, Heuristic, Problem, Strategy, search};
 
 fn games<S: CellSet>(metric: Metric, count: u64, boxes: &str) -> Vec<Sokoban<S>> {
-    let sources = generated("sokoban", 5, count, &[("boxes", boxes)]);
+    let sources = generated(generate, 5, count, &[("boxes", boxes)]);
     let levels = sources.iter().map(|source| xsb::read(source).unwrap().remove(0).unwrap());
     levels.map(|level| Sokoban::new(level.clone(), Floor::new(&level), metric, false)).collect()
 }

@@ -197,6 +197,7 @@ impl Heuristic<Tiles> for PairConflict {
 #[cfg(test)]
 mod tests {
     use super::super::format;
+    use super::super::generator::generate;
     use super::*;
     use crate::audit::assert_consistent;
     use crate::domains::testing::generated;
@@ -204,7 +205,7 @@ mod tests {
 
     fn puzzles(side: usize, goal: &str) -> Vec<Tiles> {
         let read = |source| format::read(&source, None).unwrap().remove(0).unwrap();
-        generated("tiles", side, 1, &[("goal", goal)]).into_iter().map(read).collect()
+        generated(generate, side, 1, &[("goal", goal)]).into_iter().map(read).collect()
     }
 
     #[test]

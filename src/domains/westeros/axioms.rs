@@ -75,6 +75,7 @@ fn holds(fluent: &[Cell], walker: Cell) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use super::super::generator::generate;
     use super::super::read_world;
     use super::super::rules::{Pieces, Westeros};
     use super::*;
@@ -108,7 +109,7 @@ mod tests {
     #[test]
     fn the_axioms_and_the_packed_rules_have_the_same_transitions() {
         let (random, mut killed) = (&mut Random::new(1), 0);
-        for source in (2..7).flat_map(|side| generated("westeros", side, 40, &[])) {
+        for source in (2..7).flat_map(|side| generated(generate, side, 40, &[])) {
             let mut world = read_world(&source).unwrap();
             world.glass = Glass::of(random.below(2) as u32);
             if random.chance(0.3) {
@@ -116,7 +117,7 @@ mod tests {
             }
             killed += assert_same_transitions::<1>(world, random);
         }
-        for source in generated("westeros", 16, 10, &[("walkers", "70"), ("capacity", "50")]) {
+        for source in generated(generate, 16, 10, &[("walkers", "70"), ("capacity", "50")]) {
             let world = World { glass: Glass::of(50), ..read_world(&source).unwrap() };
             killed += assert_same_transitions::<2>(world, random);
         }

@@ -136,6 +136,7 @@ impl<const WORDS: usize> Heuristic<Westeros<WORDS>> for Walkers {
 
 #[cfg(test)]
 mod tests {
+    use super::super::generator::generate;
     use super::super::read_world;
     use super::*;
     use crate::Limits;
@@ -152,8 +153,8 @@ mod tests {
 
     #[test]
     fn the_honest_heuristics_are_consistent() {
-        let mut sources = generated("westeros", 4, 60, &[("walkers", "7")]);
-        sources.extend(generated("westeros", 5, 30, &[]));
+        let mut sources = generated(generate, 4, 60, &[("walkers", "7")]);
+        sources.extend(generated(generate, 5, 30, &[]));
         sources.push(Source::from_text("surrounded", "glass 1\n.W.\nWJW\n.WD"));
         sources.push(Source::from_text("walled in", "W#.\n#JD"));
         for (game, cover) in sources.iter().map(with_cover) {
