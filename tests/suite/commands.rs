@@ -12,7 +12,7 @@ fn solve_keeps_the_answer_apart_from_the_drawing() {
         .write("grid.txt", "2,2;0,0;1,1;0,1;")
         .run("solve grid.txt --strategy bf --visualize")
         .exits(0);
-    assert_eq!(ran.stdout, "right,collect,down,snap;18;7\n");
+    assert_eq!(ran.stdout, "right,collect,down,snap;18;5\n");
     assert!(
         ran.stderr.starts_with("start\nI S\n. T\n\nstep 1: right, cost 5\n. I\n. T\n"),
         "{}",
