@@ -24,7 +24,7 @@ const RECIPES: [(&str, usize, &str); 13] = [
     ("sokoban", 60, "boxes=500"),
     ("bricks", 30, ""),
     ("grid", 2048, ""),
-    ("wedding", 2000, ""),
+    ("wedding", 3000, "tables=1000"),
     ("rpg", 20_000, ""),
     ("cnf", 200_000, ""),
     ("avalam", 0, ""),

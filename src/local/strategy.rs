@@ -4,6 +4,7 @@ use super::budget::Budget;
 use super::walk::Walk;
 use super::{Best, LocalProblem, Step, annealing, climb, tabu};
 use crate::Random;
+use crate::meter::lookout::{self, Lookout};
 use crate::meter::{Counters, Limits, Meter, Stop, Usage};
 
 /// How many of the first-ranked neighbours `randomized_maxvalue` chooses among.
@@ -86,7 +87,10 @@ pub fn search<P: LocalProblem>(
     callback: impl FnMut(Step<'_, P::State>),
 ) -> LocalResult<P::State> {
     let mut meter = Meter::start(limits);
+    let watch = Lookout::over(&meter);
     let best = run(problem, strategy, &mut Random::new(seed), &mut meter, callback);
+    // Unfinished work was never used, so the best state stands; only the clock stops here.
+    let _ = watch.verdict(&meter);
     let usage = meter.usage();
     let passed = limits.passed_by(&usage);
     let best = match passed.filter(|stop| *stop != Stop::TimeLimit || !strategy.is_anytime()) {
@@ -107,7 +111,8 @@ fn run<P: LocalProblem>(
         return Err(Stop::MemoryLimit);
     }
     let mut walk = Walk::start(problem, meter, !strategy.is_anytime(), callback);
-    let ending = match strategy {
+    // The tables of the start may be unfinished.
+    let ending = lookout::all_finished().and_then(|()| match strategy {
         Strategy::MaxValue { limit } => climb::among_best(&mut walk, limit, 1, random),
         Strategy::RandomizedMaxValue { limit } => {
             climb::among_best(&mut walk, limit, RANDOMIZED_WIDTH, random)
@@ -121,7 +126,7 @@ fn run<P: LocalProblem>(
             let budget = Budget::new(limit, walk.meter)?;
             tabu::search(&mut walk, budget, tenure, random)
         }
-    };
+    });
     match ending {
         Err(stop) if stop != Stop::TimeLimit || !strategy.is_anytime() => Err(stop),
         _ => Ok(walk.finish()),

@@ -43,11 +43,10 @@ impl Lookout {
 
     /// The limit for which some work was left unfinished, if any.
     pub fn verdict(self, meter: &Meter) -> Result<(), Stop> {
-        let alarm = POST.get().and_then(|post| post.alarm);
-        if let Some(Alarm::Time(reading)) = alarm {
+        if let Some(Alarm::Time(reading)) = POST.get().and_then(|post| post.alarm) {
             meter.timed_out.set(Some(reading));
         }
-        alarm.map_or(Ok(()), |alarm| Err(alarm.into()))
+        all_finished()
     }
 }
 
@@ -76,5 +75,10 @@ pub(crate) fn room_for(bytes: usize) -> Result<(), Stop> {
         };
         POST.set(Some(post));
     }
-    post.alarm.map_or(Ok(()), |alarm| Err(alarm.into()))
+    all_finished()
+}
+
+/// Fails if [`room_for`] has said no, so that the last work cannot be relied on.
+pub(crate) fn all_finished() -> Result<(), Stop> {
+    POST.get().and_then(|post| post.alarm).map_or(Ok(()), |alarm| Err(alarm.into()))
 }

@@ -100,3 +100,16 @@ fn a_game_search_takes_a_memory_limit_as_its_budget_and_says_so() {
         assert_eq!(solve(strategy, "1K").exits(3).json()["status"], "memory_limit");
     }
 }
+
+#[test]
+fn a_local_search_with_no_time_for_its_tables_answers_with_its_start() {
+    let party = read("wedding", &generate("wedding", 1, 500, &[]));
+    let solve = |strategy, limits| party.solve(Some(strategy), None, &limits).unwrap();
+    let no_time = Limits::NONE.with_time(std::time::Duration::ZERO);
+    assert_eq!(solve("maxvalue", no_time).status, Status::TimeLimit);
+    let start = solve("maxvalue:limit=0", Limits::NONE).cost;
+    for strategy in ["tabu", "annealing"] {
+        let report = solve(strategy, no_time);
+        assert_eq!((report.status, report.cost), (Status::Solved, start));
+    }
+}

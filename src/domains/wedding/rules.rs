@@ -5,6 +5,12 @@ use std::cmp::Ordering;
 use super::party::{Party, Tables};
 use crate::Random;
 use crate::local::LocalProblem;
+use crate::meter::lookout;
+
+/// Whether to leave a pass over all pairs unfinished. It takes long only among many guests.
+fn is_past_limit(guests: usize) -> bool {
+    guests >= 500 && lookout::room_for(0).is_err()
+}
 
 pub struct Wedding {
     pub party: Party,
@@ -16,18 +22,24 @@ pub struct Wedding {
 pub struct Seating {
     table_of: Vec<usize>,
     /// For each table and then each guest, the sum of the guest's bonds with those at the table.
+    /// It is unfinished if a limit struck while it was made, which ends the search.
     pulls: Vec<i64>,
 }
 
 impl Clone for Seating {
     fn clone(&self) -> Self {
-        Self { table_of: self.table_of.clone(), pulls: self.pulls.clone() }
+        let mut copy = Self { table_of: Vec::new(), pulls: Vec::with_capacity(self.pulls.len()) };
+        copy.clone_from(self);
+        copy
     }
 
     /// The derived one would allocate for each new best seating.
     fn clone_from(&mut self, other: &Self) {
         self.table_of.clone_from(&other.table_of);
-        self.pulls.clone_from(&other.pulls);
+        self.pulls.clear();
+        let parts = other.pulls.chunks(1 << 16);
+        let parts = parts.take_while(|_| !is_past_limit(other.table_of.len()));
+        parts.for_each(|part| self.pulls.extend_from_slice(part));
     }
 }
 
@@ -74,6 +86,9 @@ impl LocalProblem for Wedding {
         {
             for &guest in seated {
                 table_of[guest] = table;
+                if is_past_limit(guests) {
+                    continue;
+                }
                 pulls.iter_mut().zip(self.bonds_of(guest)).for_each(|(pull, bond)| *pull += bond);
             }
         }
@@ -90,6 +105,9 @@ impl LocalProblem for Wedding {
         let own: Vec<i64> = (0..guests).map(|q| pulls[table_of[q] * guests + q]).collect();
         let mut p_gains = vec![0; self.party.tables];
         for (p, &here) in table_of.iter().enumerate() {
+            if is_past_limit(guests) {
+                return;
+            }
             let to_each_table = p_gains.iter_mut().zip(pulls.chunks_exact(guests));
             to_each_table.for_each(|(gain, pulls)| *gain = pulls[p] - own[p]);
             let (to_here, bonds) = (&pulls[here * guests..][..guests], self.bonds_of(p));
