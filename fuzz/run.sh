@@ -10,8 +10,8 @@ shift
 target=$(rustc -vV | sed -n 's/^host: //p')
 flags=(--cfg fuzzing -Cpasses=sancov-module)
 flags+=(-Cllvm-args=-sanitizer-coverage-{level=4,inline-8bit-counters,pc-table,trace-compares})
-RUSTFLAGS=${flags[*]} cargo build --release --target "$target"
-fuzzer=target/$target/release/reader
+RUSTFLAGS=${flags[*]} cargo build --release --example reader --target "$target"
+fuzzer=target/$target/release/examples/reader
 
 readers=("$@")
 ((${#readers[@]})) || mapfile -t readers < <(READER='' "$fuzzer")

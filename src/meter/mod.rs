@@ -184,7 +184,7 @@ impl Meter {
     fn grow<T>(&mut self, vector: &mut Vec<T>, additional: usize) -> Result<(), Stop> {
         // Large vectors grow by an eighth: doubling would leave half the memory limit unused.
         let is_small = bytes_of::<T>(vector.len()) < 1 << 18;
-        let wanted = if is_small { vector.len().max(8) } else { vector.len() / 8 };
+        let wanted = if is_small { vector.len().max(16) } else { vector.len() / 8 };
         let affordable = self.bytes_left() / 2 / bytes_of::<T>(1).max(1);
         let step = wanted.min(usize::try_from(affordable).unwrap_or(usize::MAX));
         self.allocate(vector, step.max(additional))

@@ -1,6 +1,7 @@
 //! Beam search: breadth-first, keeping only the most promising nodes of each layer.
 
-use super::tree::{ROOT, Readmit, Tree};
+use super::link::ROOT;
+use super::tree::{Readmit, Tree};
 use super::{Cost, Heuristic, Outcome, Problem};
 use crate::meter::{Meter, Stop};
 

@@ -1,7 +1,8 @@
 //! Best-first search. The frontier's order makes it uniform-cost, greedy, A* or weighted A*.
 
 use super::frontier::Frontier;
-use super::tree::{ROOT, Tree};
+use super::link::ROOT;
+use super::tree::Tree;
 use super::{Cost, Heuristic, Outcome, Problem};
 use crate::meter::{Meter, Stop};
 

@@ -1,24 +1,9 @@
 //! Breadth-first search. Nodes are numbered as they are reached, so the queue is a range of ids.
 
-use super::table::{Id, Payload, StateTable, key_of};
+use super::link::{Link, ROOT, Stage};
+use super::table::{Id, StateTable, key_of};
 use super::{Cost, Outcome, Problem, Solution};
 use crate::meter::{Meter, Stop};
-
-const ROOT: Id = 0;
-const REPLACED: u32 = 1 << 31;
-
-/// A stored node, apart from its state. The root is its own parent.
-#[repr(Rust, packed(4))]
-struct Link<C> {
-    parent: u32,
-    path_cost: C,
-}
-
-impl<C> Payload for Link<C> {
-    fn is_indexed(&self) -> bool {
-        self.parent & REPLACED == 0
-    }
-}
 
 type Reached<P> = StateTable<P, Link<<P as Problem>::Cost>>;
 
@@ -30,7 +15,7 @@ pub fn breadth_first<P: Problem>(problem: &P, meter: &mut Meter) -> Result<Outco
     let mut reached: Reached<P> = StateTable::new(problem, meter)?;
     let start = problem.initial_state();
     let key = reached.key(problem, &start);
-    reached.intern(problem, (start, key), Link { parent: ROOT, path_cost: Cost::ZERO }, meter)?;
+    reached.intern(problem, (start, key), Link::new(Stage::Open, ROOT, Cost::ZERO), meter)?;
     meter.counters.see_frontier(1);
     if problem.is_goal(reached.state(ROOT)) {
         return solution(problem, &reached, ROOT);
@@ -44,7 +29,7 @@ pub fn breadth_first<P: Problem>(problem: &P, meter: &mut Meter) -> Result<Outco
         for parent in oldest {
             meter.expand()?;
             let link = reached.payload(parent);
-            let (came_from, g) = (reached.state(link.parent & !REPLACED), link.path_cost.units());
+            let (came_from, g) = (reached.state(link.parent()), link.path_cost.units());
             problem.successors(
                 reached.state(parent),
                 #[inline(always)]
@@ -69,7 +54,7 @@ pub fn breadth_first<P: Problem>(problem: &P, meter: &mut Meter) -> Result<Outco
                         }
                     };
                     if let Some(path_cost) = path_cost {
-                        children.push((key, state, Link { parent, path_cost }));
+                        children.push((key, state, Link::new(Stage::Open, parent, path_cost)));
                     }
                 },
             );
@@ -82,7 +67,7 @@ pub fn breadth_first<P: Problem>(problem: &P, meter: &mut Meter) -> Result<Outco
                 } {
                     continue;
                 }
-                reached.payload_mut(old).parent |= REPLACED;
+                reached.payload_mut(old).set_stage(Stage::Replaced);
                 meter.counters.reopened += u64::from(old < next);
             }
             let is_goal = problem.is_goal(&state);
@@ -98,6 +83,6 @@ pub fn breadth_first<P: Problem>(problem: &P, meter: &mut Meter) -> Result<Outco
 }
 
 fn solution<P: Problem>(problem: &P, reached: &Reached<P>, goal: Id) -> Result<Outcome<P>, Stop> {
-    let path = reached.path_to(goal, |link| link.parent & !REPLACED);
+    let path = reached.path_to(goal, Link::parent);
     Solution::through(problem, path).map(Outcome::Solved)
 }

@@ -6,9 +6,9 @@ use std::collections::BinaryHeap;
 use super::table::Id;
 use crate::meter::{Meter, Stop};
 
-const DAYS: usize = 256;
+const DAYS: usize = 64;
 /// A new entry passes at most this many of today's. One that belongs deeper goes into a heap.
-const MOST_PASSED: usize = 16;
+const MOST_PASSED: usize = 32;
 const MOST_KEPT_CAPACITY: usize = 1024;
 const PART_BITS: u32 = 48;
 const MOST_PACKED: u64 = (1 << PART_BITS) - 1;

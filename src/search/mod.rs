@@ -41,6 +41,7 @@ mod depth_first;
 mod frontier;
 mod heuristic;
 mod idastar;
+mod link;
 mod node;
 mod outcome;
 mod path_set;

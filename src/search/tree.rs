@@ -3,63 +3,10 @@
 use std::mem::needs_drop;
 
 use super::cost::overflow;
-use super::table::{ID_BITS, Id, Payload, Probe, StateTable, key_of};
+use super::link::{Link, ROOT, Stage};
+use super::table::{Id, Probe, StateTable, key_of};
 use super::{Cost, Heuristic, Problem, Solution};
 use crate::meter::{Meter, Stop};
-
-const PARENT: u32 = (1 << ID_BITS) - 1;
-
-pub const ROOT: Id = 0;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
-    Open,
-    Closed,
-    /// Waiting, and not yet compared with the states reached before.
-    Unchecked,
-    /// Another node stands for its state.
-    Replaced,
-}
-
-/// A stored node, apart from its state. The root is its own parent.
-#[repr(Rust, packed(4))]
-struct Link<C> {
-    stage_and_parent: u32,
-    path_cost: C,
-}
-
-impl<C> Link<C> {
-    #[inline(always)]
-    fn new(stage: Stage, parent: Id, path_cost: C) -> Self {
-        Self { stage_and_parent: (stage as u32) << ID_BITS | parent, path_cost }
-    }
-
-    #[inline(always)]
-    fn parent(&self) -> Id {
-        self.stage_and_parent & PARENT
-    }
-
-    #[inline(always)]
-    fn stage(&self) -> Stage {
-        match self.stage_and_parent >> ID_BITS {
-            0 => Stage::Open,
-            1 => Stage::Closed,
-            2 => Stage::Unchecked,
-            _ => Stage::Replaced,
-        }
-    }
-
-    #[inline(always)]
-    fn set_stage(&mut self, stage: Stage) {
-        self.stage_and_parent = (stage as u32) << ID_BITS | self.parent();
-    }
-}
-
-impl<C> Payload for Link<C> {
-    fn is_indexed(&self) -> bool {
-        matches!(self.stage(), Stage::Open | Stage::Closed)
-    }
-}
 
 /// A successor that is not in the tree yet.
 pub struct Child<P: Problem> {
@@ -158,13 +105,18 @@ impl<'a, P: Problem> Tree<'a, P> {
     /// Closes a node that has left the frontier. False if another node stands for its state.
     #[inline(always)]
     pub fn close(&mut self, node: Id, meter: &mut Meter) -> Result<bool, Stop> {
-        let stage = self.nodes.payload(node).stage();
-        if stage == Stage::Open {
-            self.open_nodes -= 1;
-            self.nodes.payload_mut(node).set_stage(Stage::Closed);
-            return Ok(true);
+        let link = self.nodes.payload_mut(node);
+        if link.stage() != Stage::Open {
+            return self.close_if_news(node, meter);
         }
-        if stage == Stage::Unchecked {
+        link.set_stage(Stage::Closed);
+        self.open_nodes -= 1;
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn close_if_news(&mut self, node: Id, meter: &mut Meter) -> Result<bool, Stop> {
+        if self.nodes.payload(node).stage() == Stage::Unchecked {
             self.open_nodes -= 1;
             let (state, g) = (self.state(node), self.nodes.payload(node).path_cost);
             let probe = self.nodes.probe(self.problem, state, key_of(self.problem, state));
@@ -190,8 +142,9 @@ impl<'a, P: Problem> Tree<'a, P> {
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         meter.expand()?;
-        let (problem, link, check) = (self.problem, self.nodes.payload(node), self.check);
-        let (came_from, path_cost) = (self.state(link.parent()), link.path_cost);
+        let (problem, link) = (self.problem, self.nodes.payload(node));
+        let (check, path_cost) = (self.check(self.state(node)), link.path_cost);
+        let came_from = (check != Check::AtOnce).then(|| self.state(link.parent()));
         let (mut generated, mut has_overflowed, earlier) = (0, false, children.len());
         problem.successors(
             self.state(node),
@@ -203,28 +156,30 @@ impl<'a, P: Problem> Tree<'a, P> {
                     return;
                 }
                 let key = key_of(problem, &state);
-                if problem.dense_index(&state).is_some() || check == Check::AtOnce {
-                    if !self.is_news(self.nodes.probe(problem, &state, key).found, g) {
-                        return;
+                let is_news = match came_from {
+                    Some(came_from) => state != *came_from,
+                    None => self.is_news(self.nodes.probe(problem, &state, key).found, g),
+                };
+                if is_news {
+                    if check == Check::InBatches {
+                        self.nodes.prefetch_slot(key);
                     }
-                } else if state == *came_from {
-                    return;
-                } else if check == Check::InBatches {
-                    self.nodes.prefetch_slot(key);
+                    children.push(Child { state, action, parent: node, parent_h, g, key });
                 }
-                children.push(Child { state, action, parent: node, parent_h, g, key });
             },
         );
         meter.counters.generated += generated;
-        // One that was left out is usually the step straight back, which is never stored.
-        self.duplicates += (generated as usize - (children.len() - earlier)).saturating_sub(1);
+        if problem.dense_index(self.state(node)).is_none() {
+            // One that was left out is usually the step straight back, which is never stored.
+            self.duplicates += (generated as usize - (children.len() - earlier)).saturating_sub(1);
+        }
         if has_overflowed { Err(overflow()) } else { Ok(()) }
     }
 
     /// The place for `child`, unless it is a duplicate that brings nothing new.
     #[inline(always)]
     pub fn place_for(&mut self, child: &Child<P>) -> Option<Place> {
-        if self.check == Check::WhenChosen {
+        if self.check(&child.state) == Check::WhenChosen {
             return Some(Place(None));
         }
         let probe = self.nodes.probe(self.problem, &child.state, child.key);
@@ -264,6 +219,12 @@ impl<'a, P: Problem> Tree<'a, P> {
     /// The path from the root to `goal`.
     pub fn solution(&self, goal: Id) -> Result<Solution<P>, Stop> {
         Solution::through(self.problem, self.nodes.path_to(goal, Link::parent))
+    }
+
+    /// For a problem with a dense index, this lets the compiler drop the other ways.
+    #[inline(always)]
+    fn check(&self, any_state: &P::State) -> Check {
+        if self.problem.dense_index(any_state).is_some() { Check::AtOnce } else { self.check }
     }
 
     /// Whether an arrival at cost `g` deserves a node, given the one that its state has.

@@ -4,6 +4,9 @@ use std::fmt;
 
 use sha2::{Digest, Sha256};
 
+/// Enough for an exact quotient of any 32-bit cell number and 16-bit width.
+const INVERSE_BITS: u32 = 48;
+
 /// `x` is the column and `y` the row, from the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell {
@@ -67,6 +70,8 @@ impl Step {
 pub struct Map {
     pub width: u16,
     pub height: u16,
+    /// Multiplying by it is quicker than dividing by the width.
+    inverse_width: u64,
     is_open: Vec<bool>,
     /// For each cell, a bit for each of [`Step::ALL`] that is legal there.
     steps: Vec<u8>,
@@ -79,7 +84,8 @@ impl Map {
     pub fn new(width: u16, height: u16, is_open: Vec<bool>) -> Self {
         let bytes: Vec<u8> = is_open.iter().map(|&is_open| u8::from(is_open)).collect();
         let digest = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
-        let mut map = Self { width, height, is_open, steps: Vec::new(), digest };
+        let inverse_width = (1u64 << INVERSE_BITS).div_ceil(width.max(1).into());
+        let mut map = Self { width, height, inverse_width, is_open, steps: Vec::new(), digest };
         map.steps = map.cells().map(|cell| map.legal_steps(cell)).collect();
         map
     }
@@ -104,8 +110,8 @@ impl Map {
 
     #[inline(always)]
     pub fn cell(&self, Place(index): Place) -> Cell {
-        let width = u32::from(self.width);
-        Cell { x: (index % width) as u16, y: (index / width) as u16 }
+        let y = (u64::from(index) * self.inverse_width) >> INVERSE_BITS;
+        Cell { x: (index - y as u32 * u32::from(self.width)) as u16, y: y as u16 }
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
@@ -145,5 +151,21 @@ impl fmt::Display for Map {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "type octile\nheight {}\nwidth {}\nmap", self.height, self.width)?;
         self.rows().try_for_each(|row| writeln!(formatter, "{row}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_place_gives_its_cell_back_at_every_width() {
+        for width in (1..=u16::MAX).step_by(97).chain([u16::MAX]) {
+            let map = Map::new(width, 0, Vec::new());
+            for cell in [0, width - 1].map(|x| [0, 1, u16::MAX - 1].map(|y| Cell { x, y })).concat()
+            {
+                assert_eq!(map.cell(map.place(cell)), cell);
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Fuzzes the reader that `READER` names. With no name, it lists them. See `run.sh`.
 #![no_main]
 
-#[path = "../../tests/suite/readers.rs"]
+#[path = "../tests/suite/readers.rs"]
 mod readers;
 
 use std::fs;

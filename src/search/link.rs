@@ -1,0 +1,57 @@
+//! What a search stores for a node beside its state.
+
+use super::table::{ID_BITS, Id, Payload};
+
+const PARENT: u32 = (1 << ID_BITS) - 1;
+
+pub const ROOT: Id = 0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Open,
+    Closed,
+    /// Waiting, and not yet compared with the states reached before.
+    Unchecked,
+    /// Another node stands for its state.
+    Replaced,
+}
+
+/// A stored node, apart from its state. The root is its own parent.
+#[repr(Rust, packed(4))]
+pub struct Link<C> {
+    stage_and_parent: u32,
+    pub path_cost: C,
+}
+
+impl<C> Link<C> {
+    #[inline(always)]
+    pub fn new(stage: Stage, parent: Id, path_cost: C) -> Self {
+        Self { stage_and_parent: (stage as u32) << ID_BITS | parent, path_cost }
+    }
+
+    #[inline(always)]
+    pub fn parent(&self) -> Id {
+        self.stage_and_parent & PARENT
+    }
+
+    #[inline(always)]
+    pub fn stage(&self) -> Stage {
+        match self.stage_and_parent >> ID_BITS {
+            0 => Stage::Open,
+            1 => Stage::Closed,
+            2 => Stage::Unchecked,
+            _ => Stage::Replaced,
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_stage(&mut self, stage: Stage) {
+        self.stage_and_parent = (stage as u32) << ID_BITS | self.parent();
+    }
+}
+
+impl<C> Payload for Link<C> {
+    fn is_indexed(&self) -> bool {
+        matches!(self.stage(), Stage::Open | Stage::Closed)
+    }
+}
