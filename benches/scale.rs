@@ -1,4 +1,6 @@
-//! Time and memory at full size: audits beside a plain sweep, and a maze of five million points.
+//! Time and memory as sizes grow: A*, audits beside a plain sweep, and a large maze.
+//!
+//! `cargo bench --bench scale -- --full` audits 14 million states and reads five million points.
 
 mod common;
 
@@ -99,10 +101,33 @@ fn large_maze(side: usize) {
     println!("  peak of it all: {:.0} MiB", mebibytes(meter.usage().peak_bytes));
 }
 
+/// A* on a 15-puzzle that it cannot solve within these limits. A state is a node that it evaluated.
+fn ten_times_the_states() {
+    let text = common::generate("tiles", 3, 4, &[]);
+    let board = common::read_plain("tiles", &Source::from_text("board", &text)).remove(0);
+    let limits = [100_000, 1_000_000, 10_000_000].map(|nodes| LIMITS.with_nodes(nodes));
+    let round =
+        || limits.map(|limits| board.solve(Some("astar"), Some("manhattan"), &limits).unwrap());
+    let rounds: Vec<_> = (0..ROUNDS).map(|_| round()).collect();
+    for (size, report) in rounds[0].iter().enumerate() {
+        assert!(report.status.is_limited());
+        let seconds = rounds.iter().map(|round| round[size].usage.unwrap().wall.as_secs_f64());
+        let states = report.evaluated.unwrap() as f64;
+        println!(
+            "astar on the 15-puzzle, {states} states: {:.0} ns and {:.1} bytes a state",
+            common::median(seconds.collect()) * 1e9 / states,
+            report.usage.unwrap().peak_bytes as f64 / states
+        );
+    }
+}
+
 fn main() {
     if common::data().is_some() {
-        audit_against_sweep(&Hanoi { discs: 11, pegs: 4 });
-        audit_against_sweep(&Hanoi { discs: 15, pegs: 3 });
-        large_maze(171);
+        let is_full = std::env::args().any(|argument| argument == "--full");
+        let (discs, side) = if is_full { ([11, 15], 171) } else { ([10, 13], 80) };
+        ten_times_the_states();
+        audit_against_sweep(&Hanoi { discs: discs[0], pegs: 4 });
+        audit_against_sweep(&Hanoi { discs: discs[1], pegs: 3 });
+        large_maze(side);
     }
 }

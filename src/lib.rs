@@ -10,7 +10,11 @@
 //! | solve the built-in domains from code | [`domains`], [`catalog::Instance`] |
 //! | give your own domain the whole command line | [`catalog`], [`cli`] |
 //!
+//! Without the default feature `cli`, only the first five remain, with no command-line, chart or
+//! server dependencies.
+//!
 //! ```
+//! # #[cfg(feature = "cli")] {
 //! use searchlab::catalog::Options;
 //! use searchlab::input::Source;
 //!
@@ -18,6 +22,7 @@
 //! let levels = searchlab::domains::registry().read("tiles", &board, &Options::default())?;
 //! let report = levels[0].clone()?.solve(Some("astar"), Some("manhattan"), &Default::default())?;
 //! assert_eq!(report.steps, Some(31));
+//! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
