@@ -19,6 +19,7 @@ mod html;
 mod interruptions;
 mod invented;
 mod limits;
+mod long_searches;
 mod maze3d;
 mod merge;
 mod mutation;

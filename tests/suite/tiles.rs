@@ -156,3 +156,24 @@ fn idastar_reproduces_korfs_lengths_and_counts() {
         assert_eq!(solve("--strategy AS1")["expanded_before_last_layer"], below_last_layer);
     }
 }
+
+#[test]
+#[ignore = "needs the public data"]
+fn the_pattern_databases_solve_korfs_hundred_optimally_and_are_then_cached() {
+    let (lab, korf) = (Lab::new(), public("tiles/korf100.txt"));
+    let solve =
+        |flags: &str| lab.run(&format!("solve {korf} {flags} --format json")).exits(0).json_lines();
+    let rows = solve("--strategy idastar --heuristic pdb");
+    let expected = csv_rows(public("tiles/expected.csv"));
+    assert_eq!(rows.len(), 100);
+    for (row, expected) in rows.iter().zip(&expected) {
+        assert_eq!(row["cost"].to_string(), expected["optimal_cost"]);
+        assert_eq!(row["setup_seconds"], rows[0]["setup_seconds"], "the tables are shared");
+    }
+    assert!(rows[0]["detail"].as_str().unwrap().ends_with("built"));
+    // It is not consistent, so this takes reopening.
+    for (row, expected) in solve("--level 1-10 --strategy astar").iter().zip(&expected) {
+        assert_eq!(row["cost"].to_string(), expected["optimal_cost"]);
+        assert!(row["detail"].as_str().unwrap().contains("pattern databases loaded"));
+    }
+}
