@@ -33,7 +33,10 @@ impl Heuristic<Query> for Euclid {
     fn estimate(&self, query: &Query, place: &Place) -> Estimate<Length> {
         let (dx, dy) = gaps(query, place);
         let square = u128::from(dx * dx + dy * dy) * u128::from(STRAIGHT * STRAIGHT);
-        Estimate::Cost(Length(square.isqrt() as u64))
+        // Floats come within 1 of the root, and far sooner than `isqrt` does.
+        let near = (((dx * dx + dy * dy) as f64).sqrt() * STRAIGHT as f64) as u64;
+        let is_too_long = |root: u64| u64::from(u128::from(root).pow(2) > square);
+        Estimate::Cost(Length(near + 1 - is_too_long(near + 1) - is_too_long(near)))
     }
 }
 
@@ -69,6 +72,16 @@ mod tests {
         for query in (0..30).map(|seed| query(seed, seed as usize)) {
             assert!(assert_consistent(&query, &Octile).exhaustive);
             assert_consistent(&query, &Euclid);
+        }
+    }
+
+    #[test]
+    fn euclid_is_the_exact_root_rounded_down() {
+        let query = query(1, 0);
+        for place in query.map.cells().map(|cell| query.map.place(cell)) {
+            let (dx, dy) = gaps(&query, &place);
+            let root = ((dx * dx + dy * dy) * STRAIGHT * STRAIGHT).isqrt();
+            assert_eq!(Euclid.estimate(&query, &place), Estimate::Cost(Length(root)));
         }
     }
 
