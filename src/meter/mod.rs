@@ -141,6 +141,28 @@ impl Meter {
         Ok(())
     }
 
+    /// [`Meter::push`] for a callback, which cannot return an error and so leaves it in `status`.
+    #[inline(always)]
+    pub(crate) fn push_or_note<T>(
+        &mut self,
+        vector: &mut Vec<T>,
+        item: T,
+        status: &mut Result<(), Stop>,
+    ) {
+        if vector.len() < vector.capacity() || self.grow_or_note(vector, status) {
+            vector.push(item);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_or_note<T>(&mut self, vector: &mut Vec<T>, status: &mut Result<(), Stop>) -> bool {
+        if status.is_ok() {
+            *status = self.grow(vector, 1);
+        }
+        status.is_ok()
+    }
+
     /// A vector of `length` copies of `value`, unless that would pass the memory limit.
     pub fn filled<T: Clone>(&mut self, value: T, length: usize) -> Result<Vec<T>, Stop> {
         let mut vector = Vec::new();
@@ -184,6 +206,10 @@ impl Meter {
     fn grow<T>(&mut self, vector: &mut Vec<T>, additional: usize) -> Result<(), Stop> {
         // Large vectors grow by an eighth: doubling would leave half the memory limit unused.
         let is_small = bytes_of::<T>(vector.len()) < 1 << 18;
+        if !is_small {
+            // One node may have so many children that they take longer than a poll's period.
+            self.check()?;
+        }
         let wanted = if is_small { vector.len().max(16) } else { vector.len() / 8 };
         let affordable = self.bytes_left() / 2 / bytes_of::<T>(1).max(1);
         let step = wanted.min(usize::try_from(affordable).unwrap_or(usize::MAX));

@@ -1,5 +1,8 @@
 //! Beam search: breadth-first, keeping only the most promising nodes of each layer.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::link::ROOT;
 use super::tree::{Readmit, Tree};
 use super::{Cost, Heuristic, Outcome, Problem};
@@ -16,7 +19,7 @@ pub fn beam_search<P: Problem, H: Heuristic<P>>(
 ) -> Result<Outcome<P>, Stop> {
     let mut tree = Tree::new(problem, Readmit::Never, meter)?;
     let mut layer = vec![(ROOT, initial_h)];
-    let (mut children, mut candidates) = (Vec::new(), Vec::new());
+    let (mut children, mut candidates, mut ranks) = (Vec::new(), Vec::new(), Vec::new());
     let mut dropped_a_node = false;
 
     while !layer.is_empty() {
@@ -32,13 +35,16 @@ pub fn beam_search<P: Problem, H: Heuristic<P>>(
                     && let Some(h) = tree.estimate(heuristic, &child, meter)?
                 {
                     let rank = (child.g.units().saturating_add(h.units()), h, candidates.len());
-                    meter.push(&mut candidates, (rank, child))?;
+                    meter.push(&mut ranks, Reverse(rank))?;
+                    meter.push(&mut candidates, Some(child))?;
                 }
             }
         }
-        candidates.sort_unstable_by_key(|&(rank, _)| rank);
-        for ((_, h, _), child) in candidates.drain(..) {
+        // Unlike a sort, a heap can be stopped at a limit, and need not order those that are dropped.
+        let mut best = BinaryHeap::from(ranks);
+        while let Some(Reverse((_, h, position))) = best.pop() {
             meter.tick()?;
+            let Some(child) = candidates[position].take() else { continue };
             let Some(place) = tree.place_for(&child) else { continue };
             if layer.len() == width {
                 dropped_a_node = true;
@@ -47,6 +53,9 @@ pub fn beam_search<P: Problem, H: Heuristic<P>>(
             let node = tree.add(child, place, meter)?;
             meter.push(&mut layer, (node, h))?;
         }
+        best.clear();
+        candidates.clear();
+        ranks = best.into_vec();
     }
     Ok(if dropped_a_node {
         Outcome::GaveUp(format!("every path in the beam of width {width} died out"))

@@ -30,6 +30,7 @@ pub fn breadth_first<P: Problem>(problem: &P, meter: &mut Meter) -> Result<Outco
             meter.expand()?;
             let link = reached.payload(parent);
             let (came_from, g) = (reached.state(link.parent()), link.path_cost.units());
+            let mut status = Ok(());
             problem.successors(
                 reached.state(parent),
                 #[inline(always)]
@@ -54,10 +55,12 @@ pub fn breadth_first<P: Problem>(problem: &P, meter: &mut Meter) -> Result<Outco
                         }
                     };
                     if let Some(path_cost) = path_cost {
-                        children.push((key, state, Link::new(Stage::Open, parent, path_cost)));
+                        let child = (key, state, Link::new(Stage::Open, parent, path_cost));
+                        meter.push_or_note(&mut children, child, &mut status);
                     }
                 },
             );
+            status?;
         }
         for (key, state, link) in children.drain(..) {
             let place = reached.probe(problem, &state, key);

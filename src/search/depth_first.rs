@@ -84,9 +84,11 @@ impl<'a, P: Problem> DepthFirst<'a, P> {
                 continue;
             }
             meter.expand()?;
+            let mut status = Ok(());
             problem.successors(visits.state(node.state), |_, state, cost| {
-                children.push((visits.keyed(state), cost));
+                meter.push_or_note(&mut children, (visits.keyed(state), cost), &mut status);
             });
+            status?;
             meter.counters.generated += children.len() as u64;
             // In reverse, so that the first successor is on top.
             while let Some((keyed, cost)) = children.pop() {

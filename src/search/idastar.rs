@@ -39,24 +39,23 @@ pub fn idastar<P: Problem, H: Heuristic<P>>(
                 return Ok(Outcome::Solved(solution));
             }
             meter.expand()?;
-            meter.reserve(&mut stack, 4)?;
             let first_child = stack.len();
-            let mut failure = None;
+            let mut status = Ok(());
             problem.successors(
                 state,
                 #[inline(always)]
                 |action, child, cost| {
-                    if failure.is_some() || path.came_from(&child) {
+                    if status.is_err() || path.came_from(&child) {
                         return;
                     }
                     if let Err(stop) = meter.tick_if_heavy::<P::State>() {
-                        return failure = Some(stop);
+                        return status = Err(stop);
                     }
                     meter.counters.generated += 1;
                     let g = match g.plus(cost) {
                         Ok(g) if problem.cost_bound().is_some_and(|most| g > most) => return,
                         Ok(g) => g,
-                        Err(stop) => return failure = Some(stop),
+                        Err(stop) => return status = Err(stop),
                     };
                     let estimate = heuristic
                         .estimate_child(problem, state, h, &action, &child)
@@ -67,15 +66,18 @@ pub fn idastar<P: Problem, H: Heuristic<P>>(
                                 // Most children are over the bound, and so need no test for a cycle.
                                 f if f >= next_bound || path.closes_cycle(&child) => {}
                                 f if f > bound => next_bound = f,
-                                _ => stack.push(Waiting { state: child, depth: depth + 1, g, h }),
+                                _ => {
+                                    let child = Waiting { state: child, depth: depth + 1, g, h };
+                                    meter.push_or_note(&mut stack, child, &mut status);
+                                }
                             }
                         }
                         Ok(None) => {}
-                        Err(stop) => failure = Some(stop),
+                        Err(stop) => status = Err(stop),
                     }
                 },
             );
-            failure.map_or(Ok(()), Err)?;
+            status?;
             // The first successor belongs on top.
             stack[first_child..].reverse();
             meter.counters.see_frontier(stack.len());

@@ -146,6 +146,7 @@ impl<'a, P: Problem> Tree<'a, P> {
         let (check, path_cost) = (self.check(self.state(node)), link.path_cost);
         let came_from = (check != Check::AtOnce).then(|| self.state(link.parent()));
         let (mut generated, mut has_overflowed, earlier) = (0, false, children.len());
+        let mut status = Ok(());
         problem.successors(
             self.state(node),
             #[inline(always)]
@@ -164,7 +165,8 @@ impl<'a, P: Problem> Tree<'a, P> {
                     if check == Check::InBatches {
                         self.nodes.prefetch_slot(key);
                     }
-                    children.push(Child { state, action, parent: node, parent_h, g, key });
+                    let child = Child { state, action, parent: node, parent_h, g, key };
+                    meter.push_or_note(children, child, &mut status);
                 }
             },
         );
@@ -173,7 +175,7 @@ impl<'a, P: Problem> Tree<'a, P> {
             // One that was left out is usually the step straight back, which is never stored.
             self.duplicates += (generated as usize - (children.len() - earlier)).saturating_sub(1);
         }
-        if has_overflowed { Err(overflow()) } else { Ok(()) }
+        if has_overflowed { Err(overflow()) } else { status }
     }
 
     /// The place for `child`, unless it is a duplicate that brings nothing new.

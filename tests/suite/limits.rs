@@ -113,3 +113,23 @@ fn a_local_search_with_no_time_for_its_tables_answers_with_its_start() {
         assert_eq!((report.status, report.cost), (Status::Solved, start));
     }
 }
+
+#[test]
+fn one_node_with_very_many_children_keeps_to_the_memory_limit() {
+    const LIMIT: u64 = 1 << 20;
+    let spokes: String = (0..100_000).map(|spoke| format!("S,n{spoke},1\n")).collect();
+    let star = read(
+        "graph",
+        &format!("start,S\ngoal,G\ndirected,yes\n\nfrom,to,cost\n{spokes}n99999,G,1\n"),
+    );
+    for strategy in &star.domain().strategies {
+        let report =
+            star.solve(Some(strategy.name), None, &Limits::NONE.with_memory_bytes(LIMIT)).unwrap();
+        assert_eq!(report.status, Status::MemoryLimit, "{}", strategy.name);
+        assert!(
+            report.usage.unwrap().peak_bytes <= LIMIT + LIMIT / 20,
+            "{}: {report:?}",
+            strategy.name
+        );
+    }
+}
