@@ -3,9 +3,10 @@
 //! A file is [`MAGIC`], the table's length, a checksum and the table. The checksum covers the key
 //! too, so a file of another version or another instance fails it just as a damaged one does.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
@@ -57,8 +58,14 @@ impl Cache {
             return Ok(Fetched { table: build(meter)?, origin: "built", warning });
         };
         let path = folder.join(key.file_name());
+        let loaded = |table| Fetched { table, origin: "loaded from the cache", warning: None };
         if let Some(table) = load(&path, key, meter)? {
-            return Ok(Fetched { table, origin: "loaded from the cache", warning: None });
+            return Ok(loaded(table));
+        }
+        let _turn = Turn::wait_for(folder, &path, meter)?;
+        // Another process may have built it meanwhile.
+        if let Some(table) = load(&path, key, meter)? {
+            return Ok(loaded(table));
         }
         let origin =
             if path.exists() { "built anew, as the cache was stale or damaged" } else { "built" };
@@ -68,6 +75,31 @@ impl Cache {
             format!("cannot write to the cache in {folder} (SEARCHLAB_CACHE moves it): {error}")
         });
         Ok(Fetched { table, origin, warning })
+    }
+}
+
+/// The right to build a table. It only saves work, so where locks fail, everyone has it.
+struct Turn {
+    path: PathBuf,
+    _lock: Option<File>,
+}
+
+impl Turn {
+    fn wait_for(folder: &Path, table: &Path, meter: &Meter) -> Result<Self, Stop> {
+        let path = table.with_extension("lock");
+        let lock = fs::create_dir_all(folder).and_then(|()| File::create(&path)).ok();
+        while lock.as_ref().is_some_and(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock)))
+        {
+            meter.check()?;
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        Ok(Self { path, _lock: lock })
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
     }
 }
 
@@ -172,6 +204,23 @@ mod tests {
                 assert_eq!(fs::read(&path).unwrap(), sound);
             }
         }
+    }
+
+    #[test]
+    fn of_several_that_ask_at_once_only_one_builds() {
+        let folder = tempfile::tempdir().unwrap();
+        let ask = || {
+            let slowly = |_: &mut Meter| {
+                std::thread::sleep(Duration::from_millis(30));
+                Ok(vec![1])
+            };
+            let cache = Cache { folder: Some(folder.path().to_owned()) };
+            cache.fetch(&KEY, &mut Meter::start(&Limits::default()), slowly).unwrap().origin
+        };
+        let origins = std::thread::scope(|scope| {
+            [(); 4].map(|()| scope.spawn(ask)).map(|it| it.join().unwrap())
+        });
+        assert_eq!(origins.iter().filter(|&&origin| origin == "built").count(), 1);
     }
 
     #[test]

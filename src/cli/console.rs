@@ -12,6 +12,7 @@ use crate::catalog::{Frame, Legend};
 use crate::harness::store;
 use crate::input::InputError;
 use crate::pictures::in_terminal_colours;
+use crate::report;
 
 /// How a command ended. Of several outcomes, the later one here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,6 +105,13 @@ impl Write for OnFirstWrite {
     }
 }
 
+/// A report may hold its owner's own prose.
+fn is_report(path: &Path) -> bool {
+    path.ends_with(store::REPORT)
+        && path.is_file()
+        && std::fs::read_to_string(path).is_ok_and(|text| text.contains(report::BEGIN))
+}
+
 /// Standard output, or a file.
 pub struct Output {
     name: String,
@@ -132,7 +140,7 @@ impl Output {
                 "{name} is an input of this command, so it will not be overwritten"
             ));
         }
-        if store::is_stored_result(path) {
+        if store::is_stored_result(path) || is_report(path) {
             return Err(format!("{name} holds stored results, so it will not be overwritten"));
         }
         let folder = path.parent().unwrap_or(Path::new(""));
@@ -143,6 +151,16 @@ impl Output {
         };
         is_writable.map_err(|error| format!("cannot write {name}: {error}"))?;
         Ok(Self { name, writer: Box::new(OnFirstWrite { path: path.to_owned(), file: None }) })
+    }
+
+    /// The same, for a picture.
+    pub fn svg(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Self, String> {
+        match path.and_then(Path::extension).filter(|it| !it.eq_ignore_ascii_case("svg")) {
+            Some(other) => {
+                Err(format!("the picture is SVG, so its name cannot end in .{}", other.display()))
+            }
+            None => Self::to(path, inputs),
+        }
     }
 
     pub fn write(&mut self, text: &str) -> Result<(), Failure> {

@@ -47,10 +47,13 @@ impl Explore {
         let subject = subjects.pop().ok_or_else(|| "the file holds no query".to_owned())?;
         let (label, instance) = (subject.key.label(), subject.instance?);
         let explorer = instance.explorer().ok_or_else(|| {
-            format!("{label} is a {} instance; `explore` draws grid maps", instance.domain().name)
+            format!(
+                "{label} is of the domain {}; `explore` draws grid maps",
+                instance.domain().name
+            )
         })?;
         let choices = self.choices(&instance)?;
-        let mut output = Output::to(self.output.as_deref(), &inputs)?;
+        let mut output = Output::svg(self.output.as_deref(), &inputs)?;
         let (limits, mut searches) = (self.limits.limits().or(DEFAULT_LIMITS), Vec::new());
         for (name, choice) in choices {
             let search =

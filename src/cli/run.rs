@@ -22,6 +22,7 @@ use crate::harness::plan::Plan;
 use crate::harness::positions::{Positions, Shard};
 use crate::harness::runner::{self, Runner};
 use crate::harness::shards::Share;
+use crate::harness::solvers::gradebook;
 use crate::harness::store::{self, Configuration, Journal, Location};
 use crate::meter::Limits;
 use crate::meter::units::{self, counted};
@@ -129,7 +130,18 @@ impl Run {
             ));
         }
         let runner = Runner { registry, limits, isolates: experiment.settings.isolate };
-        let (mut folder, results) = work(plan, journal, &runner, seed, workers)?.finish()?;
+        let (mut folder, mut results) = work(plan, journal, &runner, seed, workers)?.finish()?;
+        let withdrawn = gradebook::note_ungraded(&mut results, &planned.runs, self.is_whole());
+        if withdrawn > 0 {
+            let runs = counted(withdrawn, "earlier run");
+            console::tell(format!(
+                "left out of the gradebook, as no longer in the experiment: {runs}"
+            ));
+        }
+        if folder.meta.ungraded != results.meta.ungraded {
+            folder.meta.ungraded = results.meta.ungraded.clone();
+            folder.meta.write(folder.path())?;
+        }
         examples.store(&mut folder, &results)?;
         publish::export_report(&mut folder, &results, &exports)?;
 
@@ -149,6 +161,12 @@ impl Run {
             report.display()
         ));
         Ok(exit.max(if faults.is_empty() { Exit::Definite } else { Exit::CheckFailed }))
+    }
+
+    /// Whether no flag leaves out a part of the experiment.
+    fn is_whole(&self) -> bool {
+        let InstanceFlags { domain, level, .. } = &self.instances;
+        self.strategy.is_empty() && self.shard.is_none() && domain.is_none() && level.is_none()
     }
 
     pub(super) fn load(&self, registry: &Registry) -> Result<(Experiment, Loaded), String> {

@@ -103,7 +103,7 @@ impl Solve {
         if whole(path) == whole(self.output.as_ref().unwrap_or(&"-".into())) {
             return Err("the animation and the answer cannot go to the same place".into());
         }
-        Output::to(Some(path), inputs).map(Some)
+        Output::svg(Some(path), inputs).map(Some)
     }
 
     fn is_json(&self) -> bool {

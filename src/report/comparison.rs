@@ -176,13 +176,13 @@ impl<'a> Comparison<'a> {
     /// That is the same on any machine.
     pub fn rank(&self, contender: &Contender) -> impl Ord + use<> {
         let nodes = self.aggregate(contender, Measure::Expanded).map_or(u64::MAX, f64::to_bits);
-        (contender.is_specimen, contender.is_foil(), Reverse(contender.solved().count()), nodes)
+        (tier(contender), nodes)
     }
 
     /// Each strategy with its best heuristic.
     pub fn representatives(&self) -> impl Iterator<Item = &Contender<'a>> {
         let strategies = self.contenders.chunk_by(|a, b| a.strategy == b.strategy);
-        strategies.filter_map(|group| group.iter().min_by_key(|it| self.rank(it)))
+        strategies.filter_map(best_of)
     }
 
     /// As many configurations as a chart can tell apart, and words for its title if that is not all.
@@ -205,6 +205,24 @@ impl<'a> Comparison<'a> {
     }
 }
 
+fn tier(contender: &Contender) -> (bool, bool, Reverse<usize>) {
+    (contender.is_specimen, contender.is_foil(), Reverse(contender.solved().count()))
+}
+
+/// Ranks on all that the leading ones solved, which weaker strategies must not narrow.
+fn best_of<'a, 'b>(group: &'b [Contender<'a>]) -> Option<&'b Contender<'a>> {
+    let top = group.iter().map(tier).min()?;
+    let leading = || group.iter().filter(move |it| tier(it) == top);
+    let solved =
+        leading().map(|it| it.solved().map(|(instance, _)| instance).collect::<BTreeSet<_>>());
+    let shared = solved.reduce(|shared, next| &shared & &next)?;
+    leading().min_by_key(|it| {
+        let nodes: Vec<f64> =
+            shared.iter().filter_map(|&at| it.result(at, Measure::Expanded)).collect();
+        Measure::Expanded.aggregate(&nodes).map_or(u64::MAX, f64::to_bits)
+    })
+}
+
 impl<'a> Subject<'a> {
     fn of(runs: &[&'a Record], less_is_better: bool, is_deciding: bool) -> Self {
         let costs = runs.iter().filter_map(|run| run.confirmed_cost());
@@ -221,10 +239,10 @@ impl<'a> Subject<'a> {
 }
 
 /// What `sets` have in common. One small set would leave only trivial instances, or none. So, from
-/// the largest down, a set narrows the result only while half of all the members remain.
+/// the largest down, a set narrows the result only while most of all the members remain.
 pub fn shared_by_most(mut sets: Vec<BTreeSet<usize>>) -> BTreeSet<usize> {
     sets.sort_by_key(|set| Reverse(set.len()));
-    let enough = sets.iter().flatten().collect::<BTreeSet<_>>().len().div_ceil(2);
+    let enough = sets.iter().flatten().collect::<BTreeSet<_>>().len() / 2 + 1;
     let narrow = |common: BTreeSet<usize>, next: BTreeSet<usize>| {
         let both = &common & &next;
         if both.len() >= enough { both } else { common }

@@ -3,7 +3,7 @@
 use crate::input::InputError;
 
 const MARK: &str = "<!-- searchlab:";
-const BEGIN: &str = "<!-- searchlab:begin ";
+pub const BEGIN: &str = "<!-- searchlab:begin ";
 const END: &str = "<!-- searchlab:end -->";
 
 /// The markers whose content stands within a sentence.

@@ -104,9 +104,9 @@ impl Exhibits {
                 .collect();
         }
         let tables = || self.tables.iter();
-        let document = latex::document(tables().map(|((domain, name), table)| {
+        let document = latex::document(tables().map(|((domain, name), _)| {
             let title = if domain.is_empty() { name.clone() } else { format!("{domain}: {name}") };
-            (stem(domain, name) + ".tex", title, table)
+            (stem(domain, name) + ".tex", title)
         }));
         let files =
             tables().map(|(key, table)| (export.path(&key.0, &key.1), latex::tabular(table)));

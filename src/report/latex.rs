@@ -8,43 +8,52 @@ const LONGEST_CELL: usize = 100;
 const ACCENTED: &str = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿ\
                         ĀāĂăĆćČčĎďĒēĚěĞğĪīİıŁłŃńŇňŌōŐőŒœŘřŚśŞşŠšŤťŪūŮůŰűŸŹźŻżŽž";
 
-/// A `tabular`, for `\input`.
+/// The table and its note, for `\input`.
 pub fn tabular(table: &Table) -> String {
     let line = |cells: &Vec<String>| {
         let cells: Vec<String> = cells.iter().map(|cell| escape(&clipped(cell))).collect();
         format!("{} \\\\\n", cells.join(" & "))
     };
     format!(
-        "% {}\n\\begin{{tabular}}{{{}{}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}\n",
-        escape(&table.caption),
+        r"% With \usepackage{{graphicx}}, a table that is too wide shrinks to fit.
+\noindent\begin{{minipage}}{{\linewidth}}
+\setbox2=\hbox{{\small\begin{{tabular}}{{{}{}}}
+\hline
+{}\hline
+{}\hline
+\end{{tabular}}}}%
+\ifdefined\resizebox \ifdim\wd2>\linewidth \setbox2=\hbox{{\resizebox{{\linewidth}}{{!}}{{\copy2}}}}\fi\fi
+\leavevmode\box2\par\smallskip
+{{\footnotesize\raggedright {}\par}}
+\end{{minipage}}%
+",
         "l".repeat(table.text_columns),
         "r".repeat(table.header.len() - table.text_columns),
         line(&table.header),
         table.rows.iter().map(line).collect::<String>(),
+        escape(&table.caption),
     )
 }
 
 /// A document that inputs each of `tables`, given by file name and title, shrunk to fit its page.
-pub fn document<'a>(tables: impl Iterator<Item = (String, String, &'a Table)>) -> String {
+pub fn document(tables: impl Iterator<Item = (String, String)>) -> String {
     let mut text = String::from(
         r"\documentclass{article}
 \usepackage[a4paper,margin=15mm]{geometry}
 \usepackage{graphicx}
 \setlength{\parindent}{0pt}
 \newsavebox{\results}
-\newcommand{\resultstable}[3]{%
-  \sbox{\results}{\small\input{#3}}%
-  \ifdim\wd\results>\linewidth \sbox{\results}{\resizebox{\linewidth}{!}{\usebox{\results}}}\fi
+\newcommand{\resultstable}[2]{%
+  \sbox{\results}{\input{#2}\unskip}%
   \ifdim\dimexpr\ht\results+\dp\results>0.85\textheight
     \sbox{\results}{\resizebox*{!}{0.85\textheight}{\usebox{\results}}}\fi
-  \begin{minipage}{\linewidth}\textbf{#1.} #2\par\medskip\usebox{\results}\end{minipage}\par\bigskip}
+  \begin{minipage}{\linewidth}\textbf{#1}\par\medskip\usebox{\results}\end{minipage}\par\bigskip}
 \begin{document}
 \section*{Tables}
 ",
     );
-    for (file, title, table) in tables {
-        let (title, caption) = (escape(&title), escape(&table.caption));
-        text += &format!("\\resultstable{{{title}}}{{{caption}}}{{{file}}}\n");
+    for (file, title) in tables {
+        text += &format!("\\resultstable{{{}}}{{{file}}}\n", escape(&title));
     }
     text + "\\end{document}\n"
 }

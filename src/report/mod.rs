@@ -24,7 +24,7 @@ mod values;
 
 use crate::harness::store::{InstanceFacts, Results, Standing};
 use contents::Contents;
-pub use document::Document;
+pub use document::{BEGIN, Document};
 pub use exhibits::Export;
 use exhibits::{CHARTS, PAGES, chart_path, page_path};
 use layout::Layout;

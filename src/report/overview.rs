@@ -49,18 +49,25 @@ pub fn method(results: &Results) -> String {
         workers.join(", "),
         provenance.started
     );
+    let outside = match results.meta.domains.values().any(|facts| !facts.solvers.is_empty()) {
+        true => {
+            " For an outside solver they are the CPU time and the resident size of all its processes, start-up and \
+                 reading included, so they do not compare with those of a built-in strategy."
+        }
+        false => "",
+    };
     format!(
         "- **Machine.** {}. Runs side by side share caches and memory bandwidth, so take times for publication with `--jobs 1`.
 - **Limits.** {} for each run. A run at a limit is censored: its counts are lower bounds, and it enters no mean.
-- **Expanded** counts the times that a node's successors were generated, over all iterations. Best-first searches test \
-for the goal when they choose a node, and the goal is not counted. **Generated** counts successors, duplicates included. Ties in f go to the lower h, then to \
+- **Expanded** counts the times that a node's successors were generated, over all iterations. Breadth-first search tests \
+for the goal when it generates a node, the others when they choose one, and the goal is not counted. **Generated** counts successors, duplicates included. Ties in f go to the lower h, then to \
 the newer node, though a long search may take several at once. IDA\\* never steps back onto its path, and does not count the step \
 to the parent.
 - **CPU time** is that of the run's own thread, and **peak memory** its own peak of live heap. Neither includes reading the \
-instance or building a heuristic's tables.
+instance or building a heuristic's tables.{outside}
 - **Means** are geometric, with floors of 1 node, 1 µs and 1 byte, except that of cost, which is arithmetic. Instances weigh \
 equally; seeds and repeats enter by their median. The instances are those that the stronger configurations all solved: a weaker one \
-narrows the set only while half of the solved instances remain.
+narrows the set only while most of the solved instances remain.
 - **At best cost** counts the instances on which no other run found a better cost. **b\\*** is the effective branching \
 factor: generated = b\\* + b\\*² + … over as many terms as the answer has steps.
 - **Paired tests** pair by instance, and are two-sided. A ratio is a geometric mean, with a percentile bootstrap interval from a \

@@ -26,7 +26,7 @@ pub fn beam_search<P: Problem, H: Heuristic<P>>(
         meter.counters.see_frontier(layer.len());
         for (node, h) in layer.drain(..) {
             if problem.is_goal(tree.state(node)) {
-                return Ok(Outcome::Solved(tree.solution(node)?));
+                return Ok(Outcome::Solved(tree.solution(node, meter)?));
             }
             tree.close(node, meter)?;
             tree.expand((node, h), &mut children, meter)?;

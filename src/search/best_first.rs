@@ -27,7 +27,7 @@ pub fn best_first<P: Problem, H: Heuristic<P>>(
                 continue;
             }
             if problem.is_goal(tree.state(node)) {
-                let solution = tree.solution(node)?;
+                let solution = tree.solution(node, meter)?;
                 let expanded_before = frontier.expanded_before(solution.cost().units());
                 meter.counters.expanded_before_last_layer = expanded_before;
                 return Ok(Outcome::Solved(solution));

@@ -2,23 +2,21 @@
 
 use super::link::{Link, ROOT, Stage};
 use super::table::{Id, StateTable, key_of};
-use super::{Cost, Outcome, Problem, Solution};
+use super::{Cost, Outcome, Problem};
 use crate::meter::{Meter, Stop};
-
-type Reached<P> = StateTable<P, Link<<P as Problem>::Cost>>;
 
 /// Expands the oldest node first, and stops at the first goal that it generates.
 ///
 /// Under a cost bound, a cheaper path to a known state gets a node of its own. The old node is
 /// still expanded, as it may be shallower.
 pub fn breadth_first<P: Problem>(problem: &P, meter: &mut Meter) -> Result<Outcome<P>, Stop> {
-    let mut reached: Reached<P> = StateTable::new(problem, meter)?;
+    let mut reached: StateTable<P, Link<P::Cost>> = StateTable::new(problem, meter)?;
     let start = problem.initial_state();
     let key = reached.key(problem, &start);
     reached.intern(problem, (start, key), Link::new(Stage::Open, ROOT, Cost::ZERO), meter)?;
     meter.counters.see_frontier(1);
     if problem.is_goal(reached.state(ROOT)) {
-        return solution(problem, &reached, ROOT);
+        return reached.path_to(problem, ROOT, Link::parent, meter).map(Outcome::Solved);
     }
     let (mut children, mut next) = (Vec::new(), ROOT);
 
@@ -77,15 +75,10 @@ pub fn breadth_first<P: Problem>(problem: &P, meter: &mut Meter) -> Result<Outco
             let node = reached.insert(problem, place, (state, link), meter)?;
             if is_goal {
                 meter.counters.see_frontier(reached.len() - next as usize);
-                return solution(problem, &reached, node);
+                return reached.path_to(problem, node, Link::parent, meter).map(Outcome::Solved);
             }
         }
         meter.counters.see_frontier(reached.len() - next as usize);
     }
     Ok(Outcome::Unsolvable)
-}
-
-fn solution<P: Problem>(problem: &P, reached: &Reached<P>, goal: Id) -> Result<Outcome<P>, Stop> {
-    let path = reached.path_to(goal, Link::parent);
-    Solution::through(problem, path).map(Outcome::Solved)
 }

@@ -77,7 +77,7 @@ impl<'a, P: Problem> DepthFirst<'a, P> {
             meter.push(path, node.state)?;
             if problem.is_goal(visits.state(node.state)) {
                 let states = path.iter().map(|&state| visits.state(state).clone());
-                return Ok(Outcome::Solved(Solution::through(*problem, states)?));
+                return Ok(Outcome::Solved(Solution::within_limits(*problem, states, meter)?));
             }
             if limit == Some(node.depth) {
                 cut_off_at = limit;

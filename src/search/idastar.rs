@@ -34,7 +34,8 @@ pub fn idastar<P: Problem, H: Heuristic<P>>(
             path.step_to(depth as usize, state, meter)?;
             let state = &path.states()[depth as usize];
             if problem.is_goal(state) {
-                let solution = Solution::through(problem, path.states().iter().cloned())?;
+                let solution =
+                    Solution::within_limits(problem, path.states().iter().cloned(), meter)?;
                 uncount_later_siblings(problem, path, meter);
                 return Ok(Outcome::Solved(solution));
             }

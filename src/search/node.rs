@@ -1,7 +1,7 @@
 //! The node of a search tree, and the chain of nodes that is a solution.
 
 use super::{Cost, Problem};
-use crate::meter::Stop;
+use crate::meter::{Meter, Stop};
 
 /// A node of the search tree.
 ///
@@ -34,30 +34,24 @@ impl<P: Problem> Solution<P> {
     ///
     /// Fails if there is no state, or if one is not a successor of the one before.
     pub fn through(problem: &P, states: impl IntoIterator<Item = P::State>) -> Result<Self, Stop> {
-        let broken = || Stop::Failed("the path does not follow the problem's successors".into());
-        let mut states = states.into_iter();
-        let mut nodes = Vec::with_capacity(states.size_hint().0);
-        let state = states.next().ok_or_else(broken)?;
-        let path_cost = P::Cost::ZERO;
-        nodes.push(Node { state, parent: None, operator: None, depth: 0, path_cost });
-        for state in states {
-            let parent = &nodes[nodes.len() - 1];
-            let mut cheapest: Option<(P::Action, P::Cost)> = None;
-            problem.successors(&parent.state, |action, child, cost| {
-                if child == state && cheapest.as_ref().is_none_or(|(_, least)| cost < *least) {
-                    cheapest = Some((action, cost));
-                }
-            });
-            let (action, cost) = cheapest.ok_or_else(broken)?;
-            nodes.push(Node {
-                state,
-                parent: Some(parent.depth),
-                operator: Some(action),
-                depth: parent.depth + 1,
-                path_cost: parent.path_cost.plus(cost)?,
-            });
-        }
-        Ok(Self { nodes })
+        let mut nodes = Vec::new();
+        follow(problem, states.into_iter(), &mut nodes).map(|()| Self { nodes })
+    }
+
+    /// The same, unless a limit strikes first. A path may be a million steps long.
+    pub(super) fn within_limits(
+        problem: &P,
+        states: impl ExactSizeIterator<Item = P::State>,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
+        meter.room_for(states.len() * size_of::<NodeOf<P>>())?;
+        let (mut nodes, mut status) = (Vec::with_capacity(states.len()), Ok(()));
+        let states = states.take_while(|_| {
+            status = meter.room_for(0).and_then(|()| meter.tick());
+            status.is_ok()
+        });
+        let followed = follow(problem, states, &mut nodes);
+        status.and(followed).map(|()| Self { nodes })
     }
 
     /// The nodes from the root to the goal.
@@ -84,6 +78,35 @@ impl<P: Problem> Solution<P> {
     pub fn steps(&self) -> usize {
         self.nodes.len() - 1
     }
+}
+
+fn follow<P: Problem>(
+    problem: &P,
+    mut states: impl Iterator<Item = P::State>,
+    nodes: &mut Vec<NodeOf<P>>,
+) -> Result<(), Stop> {
+    let broken = || Stop::Failed("the path does not follow the problem's successors".into());
+    let state = states.next().ok_or_else(broken)?;
+    let path_cost = P::Cost::ZERO;
+    nodes.push(Node { state, parent: None, operator: None, depth: 0, path_cost });
+    for state in states {
+        let parent = &nodes[nodes.len() - 1];
+        let mut cheapest: Option<(P::Action, P::Cost)> = None;
+        problem.successors(&parent.state, |action, child, cost| {
+            if child == state && cheapest.as_ref().is_none_or(|(_, least)| cost < *least) {
+                cheapest = Some((action, cost));
+            }
+        });
+        let (action, cost) = cheapest.ok_or_else(broken)?;
+        nodes.push(Node {
+            state,
+            parent: Some(parent.depth),
+            operator: Some(action),
+            depth: parent.depth + 1,
+            path_cost: parent.path_cost.plus(cost)?,
+        });
+    }
+    Ok(())
 }
 
 impl<P: Problem> std::fmt::Debug for Solution<P> {

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use prefetch_index::prefetch_index;
 
-use super::Problem;
+use super::{Problem, Solution};
 use crate::meter::{Meter, Stop};
 
 /// The position of an entry in the arena, in order of insertion.
@@ -88,11 +88,18 @@ impl<P: Problem, V: Payload> StateTable<P, V> {
         if meter.counters.expanded < LONG_SEARCH || self.is_dense { 1 } else { BATCH }
     }
 
-    /// The states from the first entry to `last`.
-    pub fn path_to(&self, last: Id, parent: impl Fn(&V) -> Id) -> impl Iterator<Item = P::State> {
+    /// The path from the first entry to `last`.
+    pub fn path_to(
+        &self,
+        problem: &P,
+        last: Id,
+        parent: impl Fn(&V) -> Id,
+        meter: &mut Meter,
+    ) -> Result<Solution<P>, Stop> {
         let back = |&id: &Id| (id != 0).then(|| parent(self.payload(id)));
-        let ids: Vec<Id> = std::iter::successors(Some(last), back).collect();
-        ids.into_iter().rev().map(|id| self.state(id).clone())
+        let mut ids = Vec::new();
+        std::iter::successors(Some(last), back).try_for_each(|id| meter.push(&mut ids, id))?;
+        Solution::within_limits(problem, ids.iter().rev().map(|&id| self.state(id).clone()), meter)
     }
 
     pub fn len(&self) -> usize {

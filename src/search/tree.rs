@@ -219,8 +219,8 @@ impl<'a, P: Problem> Tree<'a, P> {
     }
 
     /// The path from the root to `goal`.
-    pub fn solution(&self, goal: Id) -> Result<Solution<P>, Stop> {
-        Solution::through(self.problem, self.nodes.path_to(goal, Link::parent))
+    pub fn solution(&self, goal: Id, meter: &mut Meter) -> Result<Solution<P>, Stop> {
+        self.nodes.path_to(self.problem, goal, Link::parent, meter)
     }
 
     /// For a problem with a dense index, this lets the compiler drop the other ways.

@@ -146,3 +146,26 @@ fn a_failure_stands_on_the_edge_of_a_scatter_plot_whatever_it_counted() {
     assert!(cross.0 > chart.dots[0].0 && cross.1 == chart.dots[0].1);
     assert!(chart.says("is better on 2 instances") && chart.says("is better on 0 instances"));
 }
+
+#[test]
+fn a_weak_strategy_does_not_decide_which_heuristic_is_best() {
+    let with = |heuristic: &str, nodes: [u64; 3]| {
+        [0, 1, 2]
+            .map(|i| Run {
+                heuristic: heuristic.into(),
+                ..Run::solved(i as u64, "astar", nodes[i])
+            })
+            .into_iter()
+    };
+    let mut runs: Vec<Run> =
+        with("early", [10, 10, 9000]).chain(with("late", [11, 11, 100])).collect();
+    for weak in (0..12).map(|number| format!("weak{number}")) {
+        runs.extend([
+            Run::solved(0, &weak, 50),
+            Run::solved(1, &weak, 50),
+            Run::limited(2, &weak, 50),
+        ]);
+    }
+    let profile = &charts(&invented(&runs))["profile"];
+    assert!(profile.says("late") && !profile.says("early"));
+}

@@ -57,6 +57,7 @@ fn latex_compiles_and_shows_names_as_they_are() {
         let flags = ["-interaction=batchmode", "-halt-on-error", "-no-shell-escape", file];
         run("pdflatex", &flags);
     }
+    assert!(!lab.text("results/latex/all.log").contains("Overfull \\hbox"), "a table is too wide");
     let text = run("pdftotext", &["-raw", "all.pdf", "-"]).stdout.replace(' ', "");
     // The star of this font reads back as U+2217 in some versions.
     let text = text.replace('∗', "*");

@@ -251,3 +251,23 @@ fn the_manuals_java_entry_builds_once_and_runs_within_the_default_limits() {
     assert!(number(&rows[2], "setup_seconds") > 0.0);
     assert_eq!(rows[2]["setup_seconds"], rows[3]["setup_seconds"]);
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn withdrawn_mazes_and_submissions_leave_the_gradebook() {
+    let lab = class(&["ada", "bob", "eve"].map(|name| (name, writes(RIGHT))));
+    let tasks = || -> Vec<String> {
+        let rows = lab.rows("results/gradebook.csv");
+        rows.iter().map(|row| format!("{} {}", row["submission"], row["tasks"])).collect()
+    };
+    lab.run("run .").exits(0);
+    fs::rename(lab.path("mazes/a.txt"), lab.path("mazes/b.txt")).unwrap();
+    fs::remove_dir_all(lab.path("submissions/eve")).unwrap();
+    lab.run("run .").exits(0).says("left out of the gradebook");
+    assert_eq!(lab.rows("results/runs.csv").len(), 5);
+    lab.write("submissions/bob/maze.py", writes(RIGHT)).run("run . --strategy hw1/bob").exits(0);
+    lab.run("report").exits(0);
+    assert_eq!(tasks(), ["ada 1", "bob 1"]);
+    lab.write("mazes/a.txt", MAZE).run("run .").exits(0);
+    assert_eq!(tasks(), ["ada 2", "bob 2"]);
+}

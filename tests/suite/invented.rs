@@ -7,6 +7,7 @@ use crate::support::Lab;
 pub struct Run {
     pub instance: u64,
     pub strategy: String,
+    pub heuristic: String,
     pub status: &'static str,
     /// Also its generated nodes, its microseconds and its bytes.
     pub expanded: Option<u64>,
@@ -15,7 +16,8 @@ pub struct Run {
 impl Run {
     /// Its plan has 5 steps.
     pub fn solved(instance: u64, strategy: &str, expanded: u64) -> Self {
-        Self { instance, strategy: strategy.into(), status: "solved", expanded: Some(expanded) }
+        let (strategy, heuristic) = (strategy.into(), String::new());
+        Self { instance, strategy, heuristic, status: "solved", expanded: Some(expanded) }
     }
 
     pub fn limited(instance: u64, strategy: &str, expanded: u64) -> Self {
@@ -28,6 +30,7 @@ impl Run {
             "domain" => "endgame".into(),
             "instance" => format!("grids#{}", self.instance),
             "strategy" => self.strategy.clone(),
+            "heuristic" => self.heuristic.clone(),
             "repeat" => "1".into(),
             "status" => self.status.into(),
             "cost" | "steps" if self.status == "solved" => "5".into(),

@@ -144,7 +144,9 @@ fn an_animation_replaces_no_input_and_needs_one_solution() {
     let lab = Lab::new();
     lab.write("tiles/a.txt", "1 0 2 3 4 5 6 7 8\n0 2 1 3 4 5 6 7 8\n");
     lab.run("solve tiles/a.txt --animate a.svg").exits(2).says("--level");
-    lab.run("solve tiles/a.txt --level 1 --animate tiles/a.txt").exits(2).says("is an input");
+    lab.run("solve tiles/a.txt --level 1 --animate tiles/a.txt").exits(2).says("is SVG");
+    lab.run("run tiles --strategy bfs --out out").exits(0);
+    lab.run("solve tiles/a.txt --output out/REPORT.md").exits(2).says("not be overwritten");
     lab.run("solve tiles/a.txt --level 1 --animate a.svg --output ./a.svg")
         .exits(2)
         .says("same place");

@@ -272,6 +272,7 @@ fn the_committed_report_is_that_of_the_committed_results() {
     ] {
         lab.copy(&format!("results/{file}"), &format!("results/{file}"));
     }
+    lab.copy("docs/cells.svg", "docs/cells.svg");
     // A section that is emptied first cannot keep an old number under a mistyped marker.
     let report = fs::read_to_string(own("REPORT.md")).unwrap();
     let emptied = report.split("<!-- searchlab:").enumerate().map(|(position, part)| {

@@ -28,8 +28,7 @@ fn the_lines_that_the_starter_file_suggests_work() {
     let is_setting =
         |line: &&str| line.starts_with("# [[") || line.starts_with("# ") && line.contains(" = ");
     let settings: Vec<&str> = text.lines().filter(is_setting).map(|line| &line[2..]).collect();
-    let tiles = "[[suite]]\nfiles = [\"tiles\"]\nstrategies = [\"astar\"]\nheuristics = [\"mine\"]";
-    lab.write("instances/experiment.toml", format!("{text}{}\n{tiles}", settings.join("\n")));
+    lab.write("instances/experiment.toml", format!("{text}{}", settings.join("\n")));
     lab.run("run").exits(0);
     let rows = lab.rows("results/runs.csv");
     assert!(rows.iter().any(|row| row["heuristic"] == "mine" && row["status"] == "solved"));

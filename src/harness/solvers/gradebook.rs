@@ -1,11 +1,11 @@
 //! `gradebook.csv`: a row for each outside solver, and a column for each of its tasks.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::verdict::{OPTIMAL, UNDECIDED};
 use crate::catalog::Status;
 use crate::harness::cells::{guard, to_csv};
-use crate::harness::record::{InstanceKey, Record};
+use crate::harness::record::{InstanceKey, Record, RunKey};
 use crate::harness::store::Results;
 
 const COLUMNS: [&str; 7] =
@@ -23,12 +23,42 @@ enum Grade {
 /// An instance, and the value of `{strategy}`.
 type Task<'a> = (&'a InstanceKey, &'a str);
 
+/// Notes which rows are of withdrawn instances or submissions, and gives their number. A student
+/// who hands in again loses such rows and the others keep them, so to grade them would be unfair.
+///
+/// `planned` are this command's runs. Only if they are the whole experiment do they withdraw any.
+pub fn note_ungraded(results: &mut Results, planned: &HashSet<RunKey>, is_whole: bool) -> usize {
+    let Results { meta, records, .. } = results;
+    let entry = |key: &RunKey| {
+        Some(&meta.domains.get(&key.subject.domain)?.solvers.get(&key.strategy)?.entry)
+    };
+    let entries: BTreeSet<_> = planned.iter().filter_map(entry).collect();
+    let tasks: HashSet<_> = planned.iter().map(|key| (&key.strategy, &key.subject)).collect();
+    let mut count = 0;
+    for Record { key, .. } in records.iter() {
+        if entry(key).is_some_and(|entry| entries.contains(entry)) {
+            let ungraded = meta.ungraded.entry(key.strategy.clone()).or_default();
+            if tasks.contains(&(&key.strategy, &key.subject)) {
+                ungraded.remove(&key.subject.label());
+            } else if is_whole {
+                count += usize::from(ungraded.insert(key.subject.label()));
+            }
+        }
+    }
+    meta.ungraded.retain(|_, instances| !instances.is_empty());
+    count
+}
+
 /// The file's content, if any outside solver has a row.
 pub fn of(results: &Results) -> Option<Vec<u8>> {
     let mut books: BTreeMap<[&str; 2], BTreeMap<Task<'_>, (Grade, &Record)>> = BTreeMap::new();
     for record in &results.records {
         let Some(domain) = results.meta.domains.get(&record.key.subject.domain) else { continue };
         let Some(solver) = domain.solvers.get(&record.key.strategy) else { continue };
+        let ungraded = results.meta.ungraded.get(&record.key.strategy);
+        if ungraded.is_some_and(|instances| instances.contains(&record.key.subject.label())) {
+            continue;
+        }
         let graded = (grade(record, !domain.cost_unit.is_empty()), record);
         let book = books.entry([&solver.entry, &solver.submission]).or_default();
         let worst = book.entry((&record.key.subject, &solver.strategy)).or_insert(graded);

@@ -25,6 +25,10 @@ pub struct Meta {
     pub domains: BTreeMap<String, DomainFacts>,
     /// Whether `REPORT.md` is next to the folder and not in it.
     pub report_is_beside: bool,
+    /// By the strategy of an outside solver, the instances on which it has rows that are no longer
+    /// part of its experiment.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub ungraded: BTreeMap<String, BTreeSet<String>>,
     /// The only files in the folder that searchlab may change.
     pub files: BTreeSet<String>,
 }
@@ -119,6 +123,7 @@ impl Meta {
             provenance: Provenance::now(),
             domains: BTreeMap::new(),
             report_is_beside: false,
+            ungraded: BTreeMap::new(),
             files: BTreeSet::from([META.into()]),
         }
     }

@@ -34,7 +34,10 @@ pub fn growth(
     }
     let (leaders, which) = comparison.leaders();
     let medians: Vec<_> = leaders.iter().map(|it| medians(it, &groups, measure)).collect();
-    if groups.len() < 2 || medians.iter().all(Vec::is_empty) {
+    // Outside solvers count no nodes.
+    let is_uncounted =
+        measure == Measure::Expanded && comparison.runs.iter().all(|run| run.expanded.is_none());
+    if groups.len() < 2 || is_uncounted || medians.iter().all(Vec::is_empty) {
         return Ok(None);
     }
     let values: Vec<f64> = medians.iter().flatten().map(|point| point.1).collect();

@@ -141,3 +141,28 @@ pub fn read_reply(xml: &str) -> Result<Step, String> {
         _ => Err("a move must be four integers from 0".into()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+    use crate::input::Source;
+
+    #[test]
+    fn mutated_messages_are_read_or_refused() {
+        const PIECES: [&str; 8] =
+            ["", "<", "</value>", "<array>", "&x;", "-", "99999999999999999999", "\u{0}"];
+        let position = Position::read(&Source::from_text("board", "1,-1\n-1,1\n")).unwrap();
+        let samples =
+            [write_call(&position, 1, Duration::from_secs(9)), write_reply(Err("no".into()))];
+        assert!(read_call(&samples[0]).is_ok());
+        let (random, mut refused) = (&mut Random::new(1), 0);
+        for sample in samples.iter().cycle().take(4000) {
+            let (mut text, start) = (sample.clone(), random.below(sample.len()));
+            let end = sample.len().min(start + random.below(12));
+            text.replace_range(start..end, PIECES[random.below(PIECES.len())]);
+            refused += usize::from(read_call(&text).is_err() & read_reply(&text).is_err());
+        }
+        assert!((2000..4000).contains(&refused));
+    }
+}
