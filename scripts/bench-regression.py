@@ -95,7 +95,8 @@ def main() -> int:
     old: Measurements = {}
     new: Measurements = {}
     sides = [(build(check_out(arguments.revision, work), "--target-dir", work / "target"), old), (build(ROOT), new)]
-    pattern, slower = arguments.filter, []
+    pattern: str = arguments.filter
+    slower: list[str] = []
     for number in range(1, MOST_ROUNDS + 1):
         print(f"round {number}: {len(slower) or 'all'} to measure", file=sys.stderr)
         for benchmark, best in sides:
