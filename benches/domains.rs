@@ -44,7 +44,8 @@ fn domains(criterion: &mut Criterion) {
             let run =
                 || instance.solve(strategy, heuristic, &common::LIMITS.with_nodes(nodes)).unwrap();
             let report = run();
-            assert!(report.status.is_definite(), "{file}, {configuration}: {}", report.detail);
+            let is_whole = !report.status.is_fault() && !report.status.is_limited();
+            assert!(is_whole, "{file}, {configuration}: {}", report.detail);
             group.throughput(Throughput::Elements(report.expanded.unwrap()));
             // The run's own clock leaves out set-up and replay.
             group.bench_function(*configuration, |bencher| {

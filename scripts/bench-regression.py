@@ -8,7 +8,6 @@ import argparse
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -34,16 +33,12 @@ def output_of(*command: str | Path, folder: Path = ROOT) -> str:
 
 
 def check_out(revision: str, work: Path) -> Path:
-    """The revision's files. They are kept, so that cargo need not build them again."""
+    """The revision's files. They are kept, so that cargo builds only what differs next time."""
     commit = output_of("git", "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-    tree, stamp = work / "tree", work / "commit"
-    if not stamp.exists() or stamp.read_text() != commit:
-        stamp.unlink(missing_ok=True)
-        shutil.rmtree(tree, ignore_errors=True)
-        work.mkdir(parents=True, exist_ok=True)
+    tree = work / "tree"
+    if not tree.exists():
         output_of("git", "clone", "--quiet", "--no-checkout", "--shared", ROOT, tree)
-        output_of("git", "checkout", "--quiet", "--detach", commit.strip(), folder=tree)
-        stamp.write_text(commit)
+    output_of("git", "-C", tree, "--git-dir=.git", "checkout", "--quiet", "--force", "--detach", commit.strip())
     return tree
 
 
@@ -57,7 +52,7 @@ def build(tree: Path, *flags: str | Path) -> Path:
 def measure(benchmark: Path, pattern: str, best: Measurements) -> None:
     """Runs the cases that match, and keeps the better of each old and new time."""
     with tempfile.TemporaryDirectory() as home:
-        command: list[str | Path] = [benchmark, "--bench", "--noplot", pattern]
+        command: list[str | Path] = [benchmark, "--bench", "--noplot", "--quiet", pattern]
         environment = {**os.environ, "CRITERION_HOME": home}
         subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
         for folder in Path(home).glob("**/new"):
