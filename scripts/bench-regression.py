@@ -15,8 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-# Noise only ever slows a case down, so a suspect is measured again and its best time counts.
-MOST_ROUNDS = 5
+# Noise only ever slows a case down, so its best time counts. Only suspects get the later rounds.
+FULL_ROUNDS = 2
+MOST_ROUNDS = 6
 
 
 @dataclass
@@ -54,7 +55,9 @@ def measure(benchmark: Path, pattern: str, best: Measurements) -> None:
     with tempfile.TemporaryDirectory() as home:
         command: list[str | Path] = [benchmark, "--bench", "--noplot", "--quiet", pattern]
         environment = {**os.environ, "CRITERION_HOME": home}
-        subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+        ran = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+        if ran.returncode != 0:
+            raise OSError(f"the benchmark failed:\n{ran.stderr[-2000:]}")
         for folder in Path(home).glob("**/new"):
             case = json.loads((folder / "benchmark.json").read_text())
             estimates = json.loads((folder / "estimates.json").read_text())
@@ -93,13 +96,14 @@ def main() -> int:
     pattern: str = arguments.filter
     slower: list[str] = []
     for number in range(1, MOST_ROUNDS + 1):
-        print(f"round {number}: {len(slower) or 'all'} to measure", file=sys.stderr)
+        print(f"round {number}: {'all' if number <= FULL_ROUNDS else len(slower)} to measure", file=sys.stderr)
         for benchmark, best in sides:
             measure(benchmark, pattern, best)
         slower = [case for case in old if case in new and change(old[case], new[case]) > arguments.threshold]
-        if not slower:
-            break
-        pattern = "^(" + "|".join(re.escape(case) for case in slower) + ")$"
+        if number >= FULL_ROUNDS:
+            if not slower:
+                break
+            pattern = "^(" + "|".join(re.escape(case) for case in slower) + ")$"
         sides.reverse()
     if not old.keys() & new.keys():
         print("error: no case was measured on both sides", file=sys.stderr)
