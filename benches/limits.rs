@@ -1,6 +1,4 @@
 //! How far past its time limit a run gets: every domain, strategy and heuristic, on large instances.
-//!
-//! The time is that of the whole call less its set-up, so freeing the run's memory is in it.
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -41,38 +39,50 @@ fn instance(domain: &str, size: usize, options: &str) -> Instance {
     registry.read(domain, &source, &Options::default()).unwrap().remove(0).unwrap()
 }
 
-/// By how much each run that needed all its time passed the limit, and its name.
-fn overruns(instance: &Instance) -> Vec<(Duration, String)> {
+/// By how much a run that needed all its time passed the limit.
+struct Overrun {
+    name: String,
+    own: Duration,
+    /// Until its memory had been freed, which the limit does not cover.
+    with_freeing: Duration,
+}
+
+fn overruns(instance: &Instance) -> Vec<Overrun> {
     let mut overruns = Vec::new();
     for strategy in &instance.domain().strategies {
         let all = instance.heuristics().iter().map(|heuristic| Some(heuristic.name.as_str()));
         for heuristic in if strategy.is_informed { all.collect() } else { vec![None] } {
             let (limits, started) = (Limits::NONE.with_time(LIMIT), Instant::now());
             let report = instance.solve(Some(strategy.name), heuristic, &limits).unwrap();
-            let time = match report.status {
-                Status::TimeLimit => {
-                    started.elapsed() - report.set_up.map_or(Duration::ZERO, |usage| usage.wall)
-                }
-                // An answer is replayed after the run has been measured.
-                _ => report.usage.map_or(Duration::ZERO, |usage| usage.wall),
-            };
-            let name = format!("{} {}", strategy.name, heuristic.unwrap_or_default());
-            overruns.extend((time > LIMIT * 4 / 5).then(|| (time.saturating_sub(LIMIT), name)));
+            let [own, set_up] = [report.usage, report.set_up].map(|it| it.unwrap_or_default().wall);
+            // An answer is replayed after the run has been measured.
+            let whole =
+                if report.status == Status::TimeLimit { started.elapsed() - set_up } else { own };
+            overruns.extend((own > LIMIT * 4 / 5).then(|| Overrun {
+                name: format!("{} {}", strategy.name, heuristic.unwrap_or_default()),
+                own: own.saturating_sub(LIMIT),
+                with_freeing: whole.saturating_sub(LIMIT),
+            }));
         }
     }
     overruns
 }
 
 fn main() -> ExitCode {
-    println!("Under a limit of {LIMIT:?}, which may be passed by {TOLERANCE:?}:\n");
-    println!("| domain | runs at the limit | worst overrun | by |\n|---|---:|---:|---|");
+    println!("Under a limit of {LIMIT:?}, which a run may pass by {TOLERANCE:?}:\n");
+    println!("| domain | runs at the limit | worst overrun | with freeing |\n|---|---:|---|---|");
     let mut holds = true;
     for (domain, size, options) in RECIPES {
         let overruns = overruns(&instance(domain, size, options));
-        let (worst, name) = overruns.iter().max().cloned().unwrap_or_default();
-        let milliseconds = worst.as_secs_f64() * 1000.0;
-        println!("| {domain} | {} | {milliseconds:.1} ms | {} |", overruns.len(), name.trim());
-        holds &= worst <= TOLERANCE;
+        let worst = |time: fn(&Overrun) -> Duration| {
+            let worst = overruns.iter().max_by_key(|&it| time(it));
+            worst.map_or("-".into(), |it| {
+                format!("{:.1} ms, {}", time(it).as_secs_f64() * 1e3, it.name.trim())
+            })
+        };
+        let (own, with_freeing) = (worst(|it| it.own), worst(|it| it.with_freeing));
+        println!("| {domain} | {} | {own} | {with_freeing} |", overruns.len());
+        holds &= overruns.iter().all(|it| it.own <= TOLERANCE);
     }
     if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -50,14 +50,35 @@ fn main() {
         );
     }
 
-    const RUNS: usize = 10_000;
-    let folder = experiment(&["7 2 4 5 0 6 8 3 1", "3 1 2 6 8 4 0 7 5", "1 4 2 6 5 8 7 3 0"], RUNS);
-    let [one, two] = ["--jobs 1", "--jobs 2"]
-        .map(|flags| run(folder.path(), RUNS, &format!("{flags} --node-limit 20000")).wall_seconds);
+    two_workers(5000, 20_000);
+    two_workers(1000, 200_000);
+}
+
+/// Small searches, which a node limit keeps small. The machine's own ceiling is the gain from two
+/// separate programs side by side.
+fn two_workers(runs: usize, node_limit: usize) {
+    let boards = ["7 2 4 5 0 6 8 3 1", "3 1 2 6 8 4 0 7 5", "1 4 2 6 5 8 7 3 0"];
+    let folders = [(); 2].map(|()| experiment(&boards, runs));
+    let seconds = |side: usize, jobs: usize| {
+        run(folders[side].path(), runs, &format!("--jobs {jobs} --node-limit {node_limit}"))
+            .wall_seconds
+    };
+    let round = |_| {
+        let side_by_side = std::thread::scope(|scope| {
+            let other = scope.spawn(|| seconds(1, 1));
+            (seconds(0, 1) + other.join().unwrap()) / 2.0
+        });
+        [seconds(0, 1), seconds(0, 2), side_by_side]
+    };
+    let rounds: Vec<_> = (0..3).map(round).collect();
+    let [one, two, side_by_side] =
+        [0, 1, 2].map(|at| common::median(rounds.iter().map(|it| it[at]).collect()));
     println!(
-        "{RUNS} runs of {:.2} ms: {one:.2} s with one worker, {two:.2} s with two: {:.2} times as fast (target: 1.8)",
-        one * 1e3 / RUNS as f64,
-        one / two
+        "{runs} runs of {:.2} ms: two workers are {:.2} times as fast as one (target: 1.8); \
+         two separate programs do {:.2} times the work of one",
+        one * 1e3 / runs as f64,
+        one / two,
+        2.0 * one / side_by_side
     );
 }
 

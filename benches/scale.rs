@@ -103,8 +103,8 @@ fn large_maze(side: usize) {
 
 /// A* on a 15-puzzle that it cannot solve within these limits. A state is a node that it evaluated.
 fn ten_times_the_states() {
-    let text = common::generate("tiles", 3, 4, &[]);
-    let board = common::read_plain("tiles", &Source::from_text("board", &text)).remove(0);
+    let half_turned = Source::from_text("board", "15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0");
+    let board = common::read_plain("tiles", &half_turned).remove(0);
     let limits = [100_000, 1_000_000, 10_000_000].map(|nodes| LIMITS.with_nodes(nodes));
     let round =
         || limits.map(|limits| board.solve(Some("astar"), Some("manhattan"), &limits).unwrap());
