@@ -74,7 +74,7 @@ pub fn race(data: &Data) {
         Data::Own => {
             let text = common::generate("grid", 1, 512, &[("queries", "50")]);
             let instances = common::read_plain("grid", &Source::from_text("generated", &text));
-            ("50 queries on a 512 by 512 map, astar", instances, text.clone(), text, 1)
+            ("random queries on a 512 by 512 map, astar", instances, text.clone(), text, 1)
         }
     };
     let peer = Peer::new(&map);
@@ -83,7 +83,8 @@ pub fn race(data: &Data) {
         let [x, y, goal_x, goal_y]: [i32; 4] = numbers.collect::<Vec<_>>().try_into().unwrap();
         (cell(x, y), cell(goal_x, goal_y))
     });
-    let queries: Vec<_> = instances.iter().zip(ends).step_by(stride).collect();
+    let mut queries: Vec<_> = instances.iter().zip(ends).step_by(stride).collect();
+    queries.retain(|(instance, _)| instance.solve(None, None, &LIMITS).unwrap().cost.is_some());
     race::run(name, 5, &queries, |&(instance, (start, goal))| {
         let ours = Lap::of_report(instance.solve(Some("astar"), Some("octile"), &LIMITS).unwrap());
         [ours, Lap::of(|expanded| peer.astar(start, goal, expanded))]
