@@ -13,7 +13,7 @@ use searchlab::fuzzing;
 #[global_allocator]
 static ALLOCATOR: searchlab::meter::CountingAllocator = searchlab::meter::CountingAllocator;
 
-const STORED: [&str; 8] = [
+const STORED: [&str; 9] = [
     "runs.csv",
     "meta.json",
     "audit.json",
@@ -22,12 +22,34 @@ const STORED: [&str; 8] = [
     "instances.jsonl",
     "shards.json",
     "REPORT.md",
+    STANDINGS,
 ];
+const STANDINGS: &str = "standings.csv";
 const CALL: &str = "<methodCall><methodName>play</methodName><params><param><value><struct><member>\
     <name>m</name><value><array><data><value><array><data><value><int>1</int></value><value>\
     <int>-1</int></value></data></array></value></data></array></value></member></struct></value>\
     </param><param><value><int>1</int></value></param><param><value><int>1</int></value></param>\
     <param><value><double>9.5</double></value></param></params></methodCall>";
+/// The tables that the sample experiment file lacks.
+const PROGRAMS: &str = r#"format = 1
+[[solver]]
+name = "class"
+folders = "t*"
+build = "make {dir}"
+command = "python3 'a b.py' {instance} {strategy} {{dir}}"
+strategies = ["x"]
+input = "in.txt"
+answer = "out.txt"
+exit_codes = [0, 10]
+files = ["*.csv"]
+[[heuristic]]
+name = "mine"
+domain = "graph"
+command = "h party.in"
+files = ["party.in"]
+[[example]]
+instance = "roads.csv"
+"#;
 
 type Target = Box<dyn Fn(&[u8]) + Send + Sync>;
 static TARGET: OnceLock<Target> = OnceLock::new();
@@ -63,18 +85,29 @@ fn target(name: &str, repository: &Path) -> (Vec<Vec<u8>>, Target) {
         let samples = std::mem::take(&mut reader.samples);
         return (samples, Box::new(move |input| _ = reader.accepts(input)));
     }
-    let folder = tempfile::tempdir().unwrap();
-    let entries = fs::read_dir(repository.join("tests/data/samples")).unwrap().map(Result::unwrap);
-    for entry in entries.filter(|entry| entry.path().is_file()) {
-        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    let (folder, originals) = (tempfile::tempdir().unwrap(), repository.join("tests/data/samples"));
+    for part in ["", "tournament"] {
+        let (from, to) = (originals.join(part), folder.path().join(part));
+        fs::create_dir_all(&to).unwrap();
+        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+            if entry.path().is_file() {
+                fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+            }
+        }
     }
-    let file = folder.path().join(name);
-    let samples = vec![fs::read(&file).unwrap()];
+    assert!(fuzzing::results(folder.path()).is_some(), "the samples make no report");
+    let file = folder.path().join(if name == STANDINGS { "tournament" } else { "" }).join(name);
+    let is_experiment = name == "experiment.toml";
+    let mut samples = vec![fs::read(&file).unwrap()];
+    samples.extend(is_experiment.then(|| PROGRAMS.into()));
     let read = move |input: &[u8]| {
         fs::write(&file, input).unwrap();
-        match file.ends_with("experiment.toml") {
+        // A pattern that leaves the folder would have the whole disk searched.
+        let may_leave = |it: &[u8]| it == b".." || it.contains(&b'/') || it.contains(&b'\\');
+        match is_experiment {
+            true if input.windows(2).any(may_leave) => {}
             true => fuzzing::experiment(&file),
-            false => fuzzing::results(folder.path()),
+            false => _ = fuzzing::results(folder.path()),
         }
     };
     (samples, Box::new(read))

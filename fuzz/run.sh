@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes the named readers, or all of them, one after another. Needs Linux and a C++ compiler.
+# Fuzzes the named readers, or all of them, one on each core. Needs Linux and a C++ compiler.
 # Usage: fuzz/run.sh SECONDS [READER...]
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -13,18 +13,23 @@ flags+=(-Cllvm-args=-sanitizer-coverage-{level=4,inline-8bit-counters,pc-table,t
 RUSTFLAGS=${flags[*]} cargo build --release --example reader --target "$target"
 fuzzer=target/$target/release/examples/reader
 
+# Each input is written to a file, which is far quicker in memory than on a disk.
+TMPDIR=$(mktemp -d /dev/shm/searchlab-fuzz.XXXXXX)
+trap 'rm -rf "$TMPDIR"' EXIT
+
+fuzz() {
+    mkdir -p artifacts "corpus/$1"
+    if READER=$1 "$fuzzer" "corpus/$1" -max_total_time="$seconds" -max_len=16384 \
+        -timeout=20 -artifact_prefix="artifacts/$1-" 2>"artifacts/$1.log"; then
+        echo "$1: $(tail -n 1 "artifacts/$1.log")"
+    else
+        echo "$1: FAILED, see fuzz/artifacts/$1.log"
+        return 1
+    fi
+}
+export -f fuzz
+export TMPDIR fuzzer seconds
+
 readers=("$@")
 ((${#readers[@]})) || mapfile -t readers < <(READER='' "$fuzzer")
-mkdir -p artifacts
-status=0
-for reader in "${readers[@]}"; do
-    mkdir -p "corpus/$reader"
-    if READER=$reader "$fuzzer" "corpus/$reader" -max_total_time="$seconds" -max_len=16384 \
-        -timeout=60 -artifact_prefix="artifacts/$reader-" 2>"artifacts/$reader.log"; then
-        echo "$reader: $(tail -n 1 "artifacts/$reader.log")"
-    else
-        echo "$reader: FAILED, see fuzz/artifacts/$reader.log"
-        status=1
-    fi
-done
-exit $status
+printf '%s\n' "${readers[@]}" | xargs -P "$(nproc)" -I{} bash -c 'fuzz "$@"' fuzz {} || exit 1

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use crate::harness::experiment::{Experiment, Selection, Settings};
 use crate::harness::shards;
-use crate::harness::store::{InstanceFacts, REPORT, Results};
-use crate::report::Document;
+use crate::harness::solvers::gradebook;
+use crate::harness::store::{InstanceFacts, REPORT, Results, Standing};
+use crate::report::{self, Document, Sources};
 
 /// Reads an experiment file, and starts nothing that it names.
 pub fn experiment(file: &Path) {
@@ -13,14 +14,20 @@ pub fn experiment(file: &Path) {
     let _ = Experiment::new(&crate::domains::registry(), &[file.into()], flags, settings);
 }
 
-/// Reads every file of a results folder.
-pub fn results(folder: &Path) {
-    let _ = Document::parse("", &std::fs::read_to_string(folder.join(REPORT)).unwrap_or_default());
-    if let Ok(results) = Results::read(folder) {
-        let _ = shards::read(folder, &results.meta).map(|it| shards::missing(&it, &results));
-        let _ = InstanceFacts::read_all(folder, &results.meta);
-        let _ = results.faults();
-    }
+/// Reads every file of a results folder, and makes the report of what the readers let through.
+pub fn results(folder: &Path) -> Option<()> {
+    let results = Results::read(folder).ok()?;
+    let _ = shards::missing(&shards::read(folder, &results.meta).ok()?, &results);
+    let _ = (results.faults(), gradebook::of(&results));
+    let sources = Sources {
+        results: &results,
+        instances: InstanceFacts::read_all(folder, &results.meta).ok()?,
+        standings: Standing::read_all(folder).ok()?,
+        link_prefix: "",
+        read_picture: &|_| None,
+    };
+    let document = Document::parse("", &std::fs::read_to_string(folder.join(REPORT)).ok()?).ok()?;
+    report::build(&sources, document, &[]).ok().map(drop)
 }
 
 /// Reads an XML-RPC call and reply.
