@@ -19,8 +19,12 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| format!("`{text}` is not a time above 0, such as 10s, 250ms, 5m or 1h"))
 }
 
-/// Reads `512M`, `1G` or `1.5GiB`, all in powers of 1024. A bare number is bytes.
+/// Reads `512M`, `1G` or `1.5GiB`, all in powers of 1024. A large bare number is bytes.
 pub fn parse_bytes(text: &str) -> Result<u64, String> {
+    // Schedulers take a bare number as megabytes, and so do their users.
+    if let Ok(number @ 1..100_000) = text.trim().parse::<u64>() {
+        return Err(format!("`{number}` needs a unit, as in {number}M or {number}B"));
+    }
     parse_scaled(text, |unit| match unit {
         "" | "b" => Some(1),
         "k" | "kb" | "kib" => Some(1 << 10),
@@ -101,6 +105,8 @@ mod tests {
         assert_eq!(parse_duration("1.5 MIN"), Ok(Duration::from_secs(90)));
         assert_eq!(parse_bytes("1.5GiB"), Ok(3 << 29));
         assert_eq!(parse_bytes("64m"), Ok(64 << 20));
+        assert_eq!([parse_bytes("512B"), parse_bytes("1000000")], [Ok(512), Ok(1_000_000)]);
+        assert!(parse_bytes("512").unwrap_err().contains("512M"));
         for bad in ["", "0", "-1s", "ten", "5x", "99999999999999999999999"] {
             assert!(parse_duration(bad).is_err() && parse_bytes(bad).is_err(), "{bad}");
         }
