@@ -162,9 +162,12 @@ impl fmt::Display for StrategySpec {
 /// Splits lists at commas. A number after a comma is a further value for the last parameter, so
 /// `wastar:weight=1.5,2,astar` is three strategies.
 pub(crate) fn expand_sweeps(lists: &[String]) -> Vec<String> {
+    // No real strategy has a longer name, and each value would copy it.
+    const LONGEST_SWEPT: usize = 200;
     let mut strategies: Vec<String> = Vec::new();
     for item in lists.iter().flat_map(|list| list.split(',')).map(str::trim) {
-        let swept = strategies.last().and_then(|last| last.rsplit_once('='));
+        let swept = strategies.last().filter(|last| last.len() <= LONGEST_SWEPT);
+        let swept = swept.and_then(|last| last.rsplit_once('='));
         let swept = swept.filter(|_| item.parse::<Decimal>().is_ok());
         strategies
             .push(swept.map_or_else(|| item.to_owned(), |(head, _)| format!("{head}={item}")));
