@@ -20,12 +20,15 @@ const COMPANIONS: [(&str, &str, &str); 3] = [
     ("rpg", "example.level", "example.merchant"),
 ];
 
-/// `DOMAIN`, `DOMAIN-companion` and `DOMAIN-answer`.
+/// Tells which domain a file is of.
+const DETECTION: &str = "detection";
+
+/// `DOMAIN`, `DOMAIN-companion`, `DOMAIN-answer` and [`DETECTION`].
 pub fn names(registry: &Registry) -> Vec<String> {
     let domains = || registry.domains().map(|domain| domain.name);
     let companions = COMPANIONS.iter().map(|(domain, ..)| format!("{domain}-companion"));
     let answers = domains().map(|domain| format!("{domain}-answer"));
-    domains().map(String::from).chain(companions).chain(answers).collect()
+    domains().map(String::from).chain(companions).chain(answers).chain([DETECTION.into()]).collect()
 }
 
 pub struct Reader {
@@ -44,6 +47,7 @@ enum Role {
         opened: Vec<PathBuf>,
     },
     AnswerTo(Vec<Instance>),
+    Detection,
 }
 
 impl Reader {
@@ -51,6 +55,17 @@ impl Reader {
     pub fn new(name: &str, instances: &Path) -> Self {
         let (domain, role) = name.split_once('-').unwrap_or((name, "instance"));
         let (registry, folder) = (searchlab::domains::registry(), tempfile::tempdir().unwrap());
+        if name == DETECTION {
+            let first = |name| Self::new(name, instances).samples.swap_remove(0);
+            let samples = registry.domains().map(|domain| first(domain.name)).collect();
+            return Self {
+                samples,
+                domain: String::new(),
+                registry,
+                role: Role::Detection,
+                _folder: folder,
+            };
+        }
         let entries = fs::read_dir(instances.join(domain)).unwrap().map(|it| it.unwrap().path());
         let mut files: Vec<PathBuf> =
             entries.filter(|it| it.metadata().unwrap().len() <= LARGEST_SAMPLE_BYTES).collect();
@@ -89,12 +104,11 @@ impl Reader {
         match &self.role {
             Role::File { written, opened } => {
                 written.iter().for_each(|file| fs::write(file, input).unwrap());
-                if let Ok(source) = Source::from_path(&opened[0]) {
-                    let _ = in_little_memory(|| self.registry.detect(&source));
-                }
                 let results = opened.iter().map(|file| self.reads(file));
                 results.filter(|&is_read| is_read).count() > 0
             }
+            Role::Detection => Source::from_reader("input", input)
+                .is_ok_and(|source| in_little_memory(|| self.registry.detect(&source)).is_ok()),
             Role::AnswerTo(instances) => Source::from_reader("answer", input).is_ok_and(|answer| {
                 let replays = instances.iter().map(|it| in_little_memory(|| it.replay(&answer)));
                 replays.filter(Result::is_ok).count() > 0
