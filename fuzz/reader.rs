@@ -20,7 +20,7 @@ const STORED: [&str; 9] = [
     "audit-log.jsonl",
     "traces.jsonl",
     "instances.jsonl",
-    "shards.json",
+    "plan.json",
     "REPORT.md",
     STANDINGS,
 ];

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use crate::harness::experiment::{Experiment, Selection, Settings};
-use crate::harness::shards;
 use crate::harness::solvers::gradebook;
 use crate::harness::store::{InstanceFacts, REPORT, Results, Standing};
 use crate::report::{self, Document, Sources};
@@ -17,8 +16,7 @@ pub fn experiment(file: &Path) {
 /// Reads every file of a results folder, and makes the report of what the readers let through.
 pub fn results(folder: &Path) -> Option<()> {
     let results = Results::read(folder).ok()?;
-    let _ = shards::missing(&shards::read(folder, &results.meta).ok()?, &results);
-    let _ = (results.faults(), gradebook::of(&results));
+    let _ = gradebook::of(&results);
     let sources = Sources {
         results: &results,
         instances: InstanceFacts::read_all(folder, &results.meta).ok()?,

@@ -64,9 +64,13 @@ fn main() -> ExitCode {
 }
 
 fn run(lab: &Lab, flags: &str) -> Ran {
+    command(lab, &format!("run map.csv --strategy astar {flags}"))
+}
+
+fn command(lab: &Lab, line: &str) -> Ran {
     lab.write("map.csv", "start,A\ngoal,C\nfrom,to\nA,B\nB,C");
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.args(format!("run map.csv --strategy astar {flags}").split(' '));
+    command.args(line.split(' '));
     Ran::of(command.current_dir(lab.path("")).env(AS_PROGRAM, "1"))
 }
 
@@ -90,6 +94,7 @@ fn a_crash_costs_one_isolated_row_or_audit() {
         .says("aborts: crashed");
     assert_eq!(column(&lab, "status"), ["error", "error", "solved"]);
     assert!(column(&lab, "detail")[1].contains("overflow"), "{:?}", column(&lab, "detail"));
+    command(&lab, "audit map.csv --heuristic aborts --isolate").exits(2).says("crashed");
 }
 
 fn a_run_that_ignores_its_limits_is_killed() {

@@ -1,5 +1,6 @@
 //! `audit`: verdicts on heuristics.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ use crate::harness::audits::AuditRecord;
 use crate::harness::experiment::{DEFAULT_LIMITS, Experiment, Selection, Settings};
 use crate::harness::load;
 use crate::harness::plan::Plan;
+use crate::harness::runner::{self, Runner};
 use crate::harness::store::{Configuration, Journal, Location, Meta};
 use crate::meter::Limits;
 
@@ -48,6 +50,12 @@ pub struct Audit {
     /// The seed of samples and hunts
     #[arg(long)]
     seed: Option<u64>,
+    /// Instances at a time [default: the cores, as far as memory allows]
+    #[arg(long, value_name = "N", conflicts_with_all = ["hunt", "export"])]
+    jobs: Option<NonZeroUsize>,
+    /// Give each instance a process of its own, so that even a crash costs only its verdicts
+    #[arg(long, conflicts_with_all = ["hunt", "export"])]
+    isolate: bool,
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     format: AuditFormat,
     /// A results folder for audit.csv and a report; with --hunt, a folder for the instance found
@@ -75,6 +83,7 @@ impl Audit {
         let settings = Settings {
             limits: self.limits.limits(),
             seeds: self.seed.map(|seed| vec![seed]),
+            isolate: self.isolate,
             ..Settings::default()
         };
         let experiment = Experiment::new(registry, &self.paths, flags, settings)?;
@@ -88,10 +97,10 @@ impl Audit {
         let seed = experiment.settings.seeds()[0];
         let inputs: Vec<PathBuf> =
             self.command.inputs().chain(self.paths.clone()).chain(loaded.files.clone()).collect();
-        let mut exporter = self
+        let exporter = self
             .export
             .as_ref()
-            .map(|path| Exporter::new(Output::to(Some(path), &inputs)?, &plan.audits))
+            .map(|path| Exporter::new(Output::to(Some(path), &inputs)?.read_or_not(), &plan.audits))
             .transpose()?;
         let (mut journal, jobs) = match &self.out {
             Some(folder) => open_journal(folder, &mut plan, &limits, seed)
@@ -99,16 +108,20 @@ impl Audit {
             None => (None, plan.audits),
         };
 
-        let mut output = Output::standard();
+        let mut output = Output::standard().read_or_not();
         audit_output::begin(self.format, &mut output)?;
-        for job in &jobs {
-            let record = match &mut exporter {
-                Some(exporter) => exporter.audit(job, &limits, seed)?,
-                None => AuditRecord::make(job, &limits, seed, None),
-            };
+        let mut take = |record: AuditRecord| {
             journal.iter_mut().try_for_each(|journal| journal.add_audit(record.clone()))?;
             audit_output::write(&record, self.format, &mut output)?;
             exit = exit.max(conclude(&record));
+            Ok::<_, Failure>(())
+        };
+        if let Some(mut exporter) = exporter {
+            jobs.iter().try_for_each(|job| take(exporter.audit(job, &limits, seed)?))?;
+        } else {
+            let runner = Runner { registry, limits, isolates: experiment.settings.isolate };
+            let workers = self.jobs.map_or_else(|| runner::default_workers(&limits), usize::from);
+            runner::in_order(&jobs, workers, |job| runner.audit(job, seed), |it| take(it?))?;
         }
         if let Some(journal) = journal {
             let (mut folder, results) = journal.finish()?;

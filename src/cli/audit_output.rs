@@ -26,6 +26,8 @@ pub enum AuditFormat {
 pub struct JsonLine<'a> {
     domain: &'a str,
     instance: Option<&'a str>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    options: &'a str,
     #[serde(flatten)]
     audit: HeuristicAudit,
     dominates: Vec<&'a str>,
@@ -36,6 +38,7 @@ impl<'a> JsonLine<'a> {
         Self {
             domain,
             instance,
+            options: "",
             audit: HeuristicAudit { bins: Vec::new(), ..audit.clone() },
             dominates: Vec::new(),
         }
@@ -66,6 +69,7 @@ pub fn write(
                 .filter(|it| it.stronger == audit.heuristic && !it.is_equal);
             let line = JsonLine::new(&record.subject.domain, Some(&record.subject.instance), audit);
             output.json_line(&JsonLine {
+                options: &record.subject.options,
                 dominates: beaten.map(|it| it.weaker.as_str()).collect(),
                 ..line
             })

@@ -63,14 +63,14 @@ impl Check {
         let levels: Vec<usize> = subjects.iter().map(Subject::level).collect();
         let answers = sections::split(read_source(&self.answer)?, &levels)?;
         let limits = self.limits.limits().or(DEFAULT_LIMITS);
-        let (mut output, mut worst) = (Output::standard(), Exit::Definite);
+        let (mut output, mut worst) = (Output::standard().read_or_not(), Exit::Definite);
         for ((subject, instance), answer) in subjects.iter().zip(&instances).zip(&answers) {
             instance.warnings().iter().for_each(console::warn);
             let judgement = judge(instance, answer, &limits);
             let exit = self.exit(&judgement);
             worst = worst.max(exit);
             let (domain, name) = (&subject.key.domain, &subject.key.instance);
-            let written = match self.format {
+            match self.format {
                 Format::Json => output.json_line(&Line {
                     domain,
                     instance: name,
@@ -81,8 +81,7 @@ impl Check {
                 Format::Text => {
                     output.write(&format!("{}: {}\n", subject.key.label(), describe(&judgement)))
                 }
-            };
-            console::unless_closed(written)?;
+            }?;
         }
         Ok(worst)
     }

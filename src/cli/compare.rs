@@ -64,11 +64,11 @@ impl Compare {
                 format!("{old} and {new} have no run in common\n{}", unpaired.trim()).into()
             );
         }
-        let written = match self.format {
-            Format::Json => Output::standard().json_line(&found),
-            Format::Text => Output::standard().write(&console::printable(&text(&found))),
-        };
-        console::unless_closed(written)?;
+        let mut output = Output::standard().read_or_not();
+        match self.format {
+            Format::Json => output.json_line(&found)?,
+            Format::Text => output.write(&console::printable(&text(&found)))?,
+        }
         let has_regressed = found.changes.iter().any(|change| change.regression);
         Ok(if has_regressed { Exit::CheckFailed } else { Exit::Definite })
     }
@@ -91,6 +91,10 @@ fn text(found: &Changes) -> String {
     text += &format!("\nPaired {}", counted(found.paired, "run"));
     if found.unfinished > 0 {
         text += &format!(" ({} in no ratio, as one side or both did not finish)", found.unfinished);
+    }
+    if !found.only_old.is_empty() {
+        text +=
+            &format!(", leaving {} that only the old has", counted(found.only_old.len(), "run"));
     }
     match regressions.len() {
         0 => text + ": no regression.\n",

@@ -73,11 +73,6 @@ pub fn printable(text: &str) -> String {
     text.replace(|symbol: char| symbol.is_control() && symbol != '\n', "?")
 }
 
-/// For a command whose exit code is its verdict, whether or not anyone reads its text.
-pub fn unless_closed(written: Result<(), Failure>) -> Result<(), Failure> {
-    if matches!(written, Err(Failure::ClosedPipe)) { Ok(()) } else { written }
-}
-
 pub fn warn(message: impl Display) {
     tell(format_args!("warning: {message}"));
 }
@@ -105,6 +100,23 @@ impl Write for OnFirstWrite {
     }
 }
 
+/// Takes everything, even once nobody reads it any more.
+struct Unheeded(Box<dyn Write>);
+
+impl Write for Unheeded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).or_else(|error| if_closed(error, bytes.len()))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().or_else(|error| if_closed(error, ()))
+    }
+}
+
+fn if_closed<T>(error: io::Error, value: T) -> io::Result<T> {
+    if error.kind() == io::ErrorKind::BrokenPipe { Ok(value) } else { Err(error) }
+}
+
 /// A report may hold its owner's own prose.
 fn is_report(path: &Path) -> bool {
     path.ends_with(store::REPORT)
@@ -121,6 +133,11 @@ pub struct Output {
 impl Output {
     pub fn standard() -> Self {
         Self { name: "standard output".into(), writer: Box::new(io::stdout()) }
+    }
+
+    /// This output, for a command whose files or exit code count even if a pipe closes.
+    pub fn read_or_not(self) -> Self {
+        Self { writer: Box::new(Unheeded(self.writer)), ..self }
     }
 
     /// The file `path` if there is one, which must not be among the command's `inputs`.

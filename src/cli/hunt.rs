@@ -52,7 +52,7 @@ impl Request<'_> {
             limits: limits.or(DEFAULT_LIMITS.with_time(HUNT_TIME)),
         };
         let names = selection.heuristics.clone().map_or_else(|| hunt.heuristics_at_large(), Ok)?;
-        let (mut output, mut exit) = (Output::standard(), Exit::Definite);
+        let (mut output, mut exit) = (Output::standard().read_or_not(), Exit::Definite);
         for heuristic in &names {
             let outside =
                 selection.outside.iter().map(|(_, it)| it).find(|it| it.name == *heuristic);

@@ -1,16 +1,18 @@
 //! `merge`: one results folder out of several.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::fs::DirEntry;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::console::{self, Exit, Failure, Output};
 use super::publish;
 use super::run::announce_faults;
+use crate::catalog::Status;
 use crate::harness::merge::{self, Merger};
 use crate::harness::record::RunKey;
-use crate::harness::shards::some_of;
+use crate::harness::shards::{self, some_of};
 use crate::harness::store::{self, InstanceFacts, Location};
 use crate::meter::units::counted;
 use crate::report;
@@ -44,8 +46,16 @@ impl Merge {
                 format!("{} {cause}; choose another folder with --out", input.display()).into()
             );
         }
-        let mut merger = Merger::of(&self.folders[0], &self.folders[1..])?;
-        let is_fresh = self.fresh || merger.keep_rest_of(&self.out)?;
+        let (empty, folders): (Vec<_>, Vec<_>) =
+            self.folders.iter().cloned().partition(|folder| is_empty(folder));
+        let (first, others) =
+            folders.split_first().ok_or("every one of these folders is empty".to_owned())?;
+        let mut merger = Merger::of(first, others)?;
+        let would_lose = !self.fresh && merger.keep_rest_of(&self.out)?;
+        if would_lose {
+            console::tell(format!("the merge replaces some of what {} holds", self.out.display()));
+        }
+        let is_fresh = self.fresh || would_lose;
         let sources = self.folders.iter().chain((!self.fresh).then_some(&self.out));
         let instances = InstanceFacts::of_folders(sources.map(PathBuf::as_path))?;
         let exports = self.export.exports();
@@ -67,28 +77,40 @@ impl Merge {
             problems
                 .push(format!("fault: doubled with other results: {}", named(&merger.conflicting)));
         }
-        let (results, missing) = merger.store(&mut folder)?;
+        let results = merger.store(&mut folder)?;
         InstanceFacts::write_all(&mut folder, instances)?;
         publish::export_report(&mut folder, &results, &exports)?;
-        problems.extend(missing.iter().map(|part| format!("missing: {part}")));
+        let empty =
+            empty.iter().map(|folder| format!("all of {}, which is empty", folder.display()));
+        let missing = shards::missing(&results).into_iter().chain(empty);
+        problems.extend(missing.map(|part| format!("missing: {part}")));
+        let (invalid, runs): (Vec<_>, Vec<_>) =
+            results.records.iter().partition(|record| record.status == Status::InvalidInput);
+        invalid.iter().for_each(|it| console::warn(format!("could not be read: {}", it.detail)));
         problems.iter().for_each(console::tell);
         let faults = results.faults();
         announce_faults(&faults);
 
-        console::unless_closed(Output::standard().write(&format!(
+        Output::standard().read_or_not().write(&format!(
             "Merged {} and {} from {}.\nWrote {} and {}.\n",
-            counted(results.records.len(), "run"),
+            counted(runs.len(), "run"),
             counted(results.audits.len(), "audit"),
-            counted(self.folders.len(), "folder"),
+            counted(folders.len(), "folder"),
             folder.path().join(store::RUNS).display(),
             folder.location.report().display()
-        )))?;
+        ))?;
         Ok(if problems.is_empty() && faults.is_empty() {
             Exit::Definite
         } else {
             Exit::CheckFailed
         })
     }
+}
+
+/// Whether it is the folder of a shard that was stopped before it had stored anything.
+fn is_empty(folder: &Path) -> bool {
+    let is_hidden = |entry: DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+    folder.read_dir().is_ok_and(|mut entries| entries.all(|entry| entry.is_ok_and(is_hidden)))
 }
 
 fn named(runs: &BTreeSet<RunKey>) -> String {

@@ -10,6 +10,8 @@ use crate::harness::solvers::gradebook;
 use crate::harness::store::{
     self, Configuration, Folder, InstanceFacts, Location, Results, Standing,
 };
+use crate::meter::Limits;
+use crate::meter::units::counted;
 use crate::report::{self, Document, Export, Sources};
 
 /// A larger picture of the user's is linked from `report.html`, and not copied into it.
@@ -52,18 +54,45 @@ pub fn open(
     plan: &Plan,
     is_fresh: bool,
 ) -> Result<Folder, String> {
+    open_for(location, configuration, &outputs(plan), is_fresh)
+}
+
+/// Says what [`open`] would do to earlier results, and changes nothing.
+pub fn preview(
+    location: &Location,
+    limits: &Limits,
+    plan: &Plan,
+    is_fresh: bool,
+) -> Result<(), String> {
+    require_free(location, &outputs(plan))?;
+    let Ok(Some(meta)) = store::Meta::read(&location.folder) else { return Ok(()) };
+    let differences = meta.configuration.differences(&Configuration::current(limits));
+    let why = match differences.is_empty() {
+        true => String::new(),
+        false => format!(" came from {} and", differences.join(" and ")),
+    };
+    console::tell(if is_fresh || !differences.is_empty() {
+        format!("the results in {}{why} would be moved to its archive", location.folder.display())
+    } else {
+        let finished = store::count_finished(plan, &Results::read(&location.folder)?);
+        format!("{} would be kept from before", counted(finished, "finished run"))
+    });
+    Ok(())
+}
+
+fn outputs(plan: &Plan) -> Vec<String> {
     let mut outputs = report_files(plan, &[]);
     if !plan.jobs.is_empty() || !plan.invalid.is_empty() {
         outputs.extend([store::RUNS.into(), store::TRACES.into()]);
     }
-    outputs.push(store::INSTANCES.into());
+    outputs.extend([store::INSTANCES.into(), store::PLAN.into()]);
     if !plan.solvers.is_empty() {
         outputs.push(store::GRADEBOOK.into());
     }
     if !plan.audits.is_empty() {
         outputs.extend([store::AUDIT_CSV, store::AUDIT_JSON, store::AUDIT_LOG].map(String::from));
     }
-    open_for(location, configuration, &outputs, is_fresh)
+    outputs
 }
 
 /// Opens the folder, unless its report or one of `outputs` would replace a file of the user's.

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::{Exit, Failure, Output};
+use super::console::{self, Exit, Failure, Output};
 use super::publish::{self, ExportFlag};
+use crate::harness::shards;
 use crate::harness::store::{Folder, Results};
 use crate::report::HTML;
 
@@ -25,6 +26,7 @@ impl Report {
         let results = Results::read(&self.dir)?;
         let mut folder = Folder::reopen(&self.dir, results.meta.clone())?;
         publish::export_report(&mut folder, &results, &self.export.exports())?;
+        shards::missing(&results).iter().for_each(|it| console::warn(format!("missing: {it}")));
         let (markdown, html) = (folder.location.report(), folder.path().join(HTML));
         Output::standard().write(&format!(
             "Wrote {} and {}.\n",

@@ -13,7 +13,7 @@ use super::console::{self, Exit, Failure, Output};
 use super::flags::{CommandFlag, InstanceFlags, LimitFlags};
 use super::planned::Planned;
 use super::publish;
-use crate::catalog::{Registry, expand_sweeps};
+use crate::catalog::Registry;
 use crate::harness::built_in;
 use crate::harness::examples::Examples;
 use crate::harness::experiment::{DEFAULT_LIMITS, Experiment, Selection, Settings};
@@ -21,7 +21,7 @@ use crate::harness::load::{self, Loaded};
 use crate::harness::plan::Plan;
 use crate::harness::positions::{Positions, Shard};
 use crate::harness::runner::{self, Runner};
-use crate::harness::shards::Share;
+use crate::harness::shards;
 use crate::harness::solvers::gradebook;
 use crate::harness::store::{self, Configuration, Journal, Location};
 use crate::meter::Limits;
@@ -98,30 +98,31 @@ impl Run {
                 .to_owned()
                 .into());
         }
-        let share = self.shard.map(|shard| Share::take(&mut plan, shard));
+        // Runs that fall to other shards are still part of the experiment.
+        let all_runs = (!plan.solvers.is_empty()).then(|| Planned::of(&plan).runs);
+        let share = shards::take(&mut plan, self.shard.unwrap_or(Shard::WHOLE));
         let (limits, seed) =
             (experiment.settings.limits.or(DEFAULT_LIMITS), experiment.settings.seeds()[0]);
         let workers = self.jobs.map_or_else(|| runner::default_workers(&limits), usize::from);
-        let mut output = Output::standard();
+        let mut output = Output::standard().read_or_not();
         output.write(&forecast(&plan, &limits, workers))?;
+        let location = Location::new(self.out.as_deref());
         if self.dry_run {
+            publish::preview(&location, &limits, &plan, self.fresh).unwrap_or_else(console::warn);
             return Ok(exit);
         }
 
         let planned = Planned::of(&plan);
         let exports = self.export.exports();
-        publish::require_free(
-            &Location::new(self.out.as_deref()),
-            &publish::report_files(&plan, &exports),
-        )?;
-        let mut folder = publish::open(
-            Location::new(self.out.as_deref()),
-            Configuration::current(&limits),
-            &plan,
-            self.fresh,
-        )?;
+        publish::require_free(&location, &publish::report_files(&plan, &exports))?;
+        let mut folder =
+            publish::open(location, Configuration::current(&limits), &plan, self.fresh)?;
         folder.meta.provenance.workers.insert(workers);
-        share.map_or(Ok(()), |share| share.record(&mut folder))?;
+        match share.record(&mut folder) {
+            // A whole experiment can do without it, and room may be left for some rows.
+            Err(cause) if self.shard.is_none() => console::warn(cause),
+            recorded => recorded?,
+        }
         let journal = Journal::resume(folder, &mut plan, seed, &|message| console::tell(message))?;
         if plan.jobs.len() < planned.runs.len() {
             console::tell(format!(
@@ -130,8 +131,13 @@ impl Run {
             ));
         }
         let runner = Runner { registry, limits, isolates: experiment.settings.isolate };
-        let (mut folder, mut results) = work(plan, journal, &runner, seed, workers)?.finish()?;
-        let withdrawn = gradebook::note_ungraded(&mut results, &planned.runs, self.is_whole());
+        let mut journal = work(plan, journal, &runner, seed, workers)?;
+        if self.shard.is_none() {
+            journal.forget_plan()?;
+        }
+        let (mut folder, mut results) = journal.finish()?;
+        let withdrawn =
+            all_runs.map_or(0, |all| gradebook::note_ungraded(&mut results, &all, self.is_whole()));
         if withdrawn > 0 {
             let runs = counted(withdrawn, "earlier run");
             console::tell(format!(
@@ -153,20 +159,19 @@ impl Run {
         };
         let (runs, report) = (folder.path().join(store::RUNS), folder.location.report());
         let (tally, time) = (planned.tally(&results), units::duration(started.elapsed()));
-        // A closed pipe must not hide the exit code of work that is done.
-        let _ = output.write(&format!(
+        output.write(&format!(
             "Done in {time}{tally}.\nWrote {}{gradebook}, {} and {}.\n",
             runs.display(),
             folder.path().join(crate::report::HTML).display(),
             report.display()
-        ));
+        ))?;
         Ok(exit.max(if faults.is_empty() { Exit::Definite } else { Exit::CheckFailed }))
     }
 
     /// Whether no flag leaves out a part of the experiment.
     fn is_whole(&self) -> bool {
         let InstanceFlags { domain, level, .. } = &self.instances;
-        self.strategy.is_empty() && self.shard.is_none() && domain.is_none() && level.is_none()
+        self.strategy.is_empty() && domain.is_none() && level.is_none()
     }
 
     pub(super) fn load(&self, registry: &Registry) -> Result<(Experiment, Loaded), String> {
@@ -175,8 +180,7 @@ impl Run {
         let default =
             [unpacked.as_ref().map_or(DEFAULT_INSTANCES.into(), |folder| folder.path().to_owned())];
         let flags = Selection {
-            strategies: Some(expand_sweeps(&self.strategy))
-                .filter(|strategies| !strategies.is_empty()),
+            strategies: Some(self.strategy.clone()).filter(|lists| !lists.is_empty()),
             audit: self.audit,
             ..self.instances.selection(&self.heuristic, self.command.heuristic(&self.limits))
         };
@@ -225,7 +229,8 @@ pub fn announce_oddities(loaded: &Loaded) -> Exit {
 /// Warns of what was passed over among the submissions, and of solvers that would never run.
 fn announce_solvers(experiment: &Experiment, plan: &Plan) {
     experiment.warnings.iter().for_each(console::warn);
-    let is_narrowed = experiment.flags.strategies.is_some() || experiment.flags.domain.is_some();
+    let Selection { strategies, domain, .. } = &experiment.flags;
+    let is_narrowed = strategies.is_some() || domain.is_some() || !plan.invalid.is_empty();
     let mut seen: HashSet<_> = plan.solvers.values().map(|solver| &solver.entry).collect();
     for solver in experiment.suites.iter().flat_map(|suite| &suite.selection.solvers) {
         if !is_narrowed && seen.insert(&solver.entry) {

@@ -139,13 +139,14 @@ impl Slurm {
         let limits = experiment.settings.limits.or(DEFAULT_LIMITS);
         let (each_shard, merge) = resources(&plan, &loaded, &limits, shards, workers);
         let mut text = format!(
-            "{} and {} in {}.\nLimits for each run: {limits}. Each shard asks for {}, {} and {}.\n",
+            "{} and {} in {}.\nLimits for each run: {limits}. Each shard asks for {}, {} and {}{}.\n",
             counted(plan.jobs.len(), "run"),
             counted(plan.audits.len(), "audit"),
             counted(shards, "shard"),
             counted(workers, "processor"),
             units::bytes(each_shard.memory_bytes),
             units::duration(each_shard.time),
+            if cluster.sbatch.is_empty() { "" } else { ", unless --sbatch says otherwise" },
         );
         if !run.dry_run {
             let out = run.out.unwrap_or(DEFAULT_FOLDER.into());
@@ -175,7 +176,7 @@ impl Slurm {
                 ),
             };
         }
-        console::unless_closed(Output::standard().write(&console::printable(&text)))?;
+        Output::standard().read_or_not().write(&console::printable(&text))?;
         Ok(exit)
     }
 }

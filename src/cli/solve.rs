@@ -77,16 +77,19 @@ impl Solve {
             .or(Limits::default().with_memory_bytes(machine::safe_memory_bytes()));
         let mut exit = Exit::Definite;
         for (key, task) in tasks {
-            exit = exit.max(match task {
-                Ok(task) => self.solve(key, &task, &limits, &mut output, film.as_mut())?,
+            let written = match task {
+                Ok(task) => self.solve(key, &task, &limits, &mut output, film.as_mut(), &mut exit),
                 Err(error) => {
                     console::error(&error);
-                    if self.is_json() {
-                        output.json_line(&WithAnswer(&Record::invalid(key, &error), None))?;
-                    }
-                    Exit::BadInput
+                    exit = Exit::BadInput;
+                    let row = Record::invalid(key, &error);
+                    if self.is_json() { output.json_line(&WithAnswer(&row, None)) } else { Ok(()) }
                 }
-            });
+            };
+            match written {
+                Err(Failure::ClosedPipe) => break,
+                other => other?,
+            }
         }
         Ok(exit)
     }
@@ -141,7 +144,8 @@ impl Solve {
         limits: &Limits,
         output: &mut Output,
         film: Option<&mut Output>,
-    ) -> Result<Exit, Failure> {
+        worst: &mut Exit,
+    ) -> Result<(), Failure> {
         let Task { instance, choice: Choice { strategy, heuristic }, format, heading } = task;
         instance.warnings().iter().for_each(console::warn);
         let prepared = instance.prepare(heuristic.as_ref(), limits);
@@ -161,6 +165,11 @@ impl Solve {
             format: *format,
             show: (self.visualize || film.is_some()).then_some(show),
             ..RunRequest::new(strategy, *limits)
+        });
+        *worst = (*worst).max(match report.status {
+            status if status.is_definite() => Exit::Definite,
+            status if status.is_fault() => Exit::CheckFailed,
+            _ => Exit::NoAnswer,
         });
         let key = RunKey {
             subject,
@@ -186,14 +195,7 @@ impl Solve {
             output.stream(format_args!("{}{answer}", heading.as_deref().unwrap_or_default()))?;
         }
         console::tell(summary);
-        if let Some(film) = film {
-            play(reel.take(), &title, legend, film)?;
-        }
-        Ok(match report.status {
-            status if status.is_definite() => Exit::Definite,
-            status if status.is_fault() => Exit::CheckFailed,
-            _ => Exit::NoAnswer,
-        })
+        film.map_or(Ok(()), |film| play(reel.take(), &title, legend, film))
     }
 }
 

@@ -12,9 +12,14 @@ pub fn chosen_solvers<'a>(
     names: Option<&[String]>,
     solvers: &'a [Arc<Solver>],
 ) -> Vec<&'a Arc<Solver>> {
+    // Two students' folders may differ only in letter case.
+    let means = |name: &String, solver: &Solver| {
+        solver.is_named(name)
+            && (solver.name() == *name || !solvers.iter().any(|other| other.name() == *name))
+    };
     let is_chosen = |solver: &&Arc<Solver>| {
         solver.domain.as_ref().is_none_or(|domain| domain == instance.domain().name)
-            && names.is_none_or(|names| names.iter().any(|name| solver.is_named(name)))
+            && names.is_none_or(|names| names.iter().any(|name| means(name, solver)))
     };
     solvers.iter().filter(is_chosen).collect()
 }

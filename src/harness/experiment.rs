@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::experiment_file;
 use super::positions::Positions;
 use super::solvers::Solver;
-use crate::catalog::{HeuristicInfo, Options, Registry};
+use crate::catalog::{HeuristicInfo, Options, Registry, expand_sweeps};
 use crate::input::InputError;
 use crate::meter::Limits;
 
@@ -29,6 +29,17 @@ pub struct Selection {
     /// Outside solvers, which count among the strategies.
     pub solvers: Vec<Arc<Solver>>,
     pub audit: bool,
+}
+
+impl Selection {
+    /// The names of its strategies and of its heuristics, or else those of `fallback`.
+    pub fn names_over<'a>(
+        &'a self,
+        fallback: &'a Self,
+    ) -> (Option<&'a [String]>, Option<&'a [String]>) {
+        let strategies = self.strategies.as_deref().or(fallback.strategies.as_deref());
+        (strategies, self.heuristics.as_deref().or(fallback.heuristics.as_deref()))
+    }
 }
 
 /// A file or a folder to take instances from.
@@ -105,7 +116,7 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    /// `paths` are files, folders or experiment files.
+    /// `paths` are files, folders or experiment files. The strategies of `flags` may be lists.
     pub fn new(
         registry: &Registry,
         paths: &[PathBuf],
@@ -142,8 +153,18 @@ impl Experiment {
             examples.extend(read.examples);
             warnings.extend(read.warnings);
         }
+        let solvers: Vec<_> = suites.iter().flat_map(|it| it.selection.solvers.clone()).collect();
+        let strategies = flags.strategies.as_ref().map(|lists| strategy_names(lists, &solvers));
+        let flags = Selection { strategies, ..flags };
         Ok(Self { suites, settings: from_files.unwrap_or(settings), examples, warnings, flags })
     }
+}
+
+/// Splits lists and sweeps, but not the name of a submission such as `hw1/Lovelace, Ada`.
+pub fn strategy_names(lists: &[String], solvers: &[Arc<Solver>]) -> Vec<String> {
+    let (whole, others): (Vec<_>, Vec<_>) =
+        lists.iter().cloned().partition(|list| solvers.iter().any(|it| it.is_named(list)));
+    [expand_sweeps(&others), whole].concat()
 }
 
 fn experiment_file_of(path: &Path) -> Option<PathBuf> {

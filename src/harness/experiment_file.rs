@@ -7,11 +7,13 @@ use std::sync::Arc;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::experiment::{ExampleRequest, Experiment, Place, Selection, Settings, Suite};
+use super::experiment::{
+    ExampleRequest, Experiment, Place, Selection, Settings, Suite, strategy_names,
+};
 use super::positions::Positions;
 use super::solvers::{SolverTable, files};
 use crate::catalog::program::Program;
-use crate::catalog::{HeuristicInfo, Options, Registry, expand_sweeps};
+use crate::catalog::{HeuristicInfo, Options, Registry};
 use crate::input::{InputError, Source, absolute};
 use crate::meter::{Limits, units};
 use crate::process::CommandLine;
@@ -233,7 +235,7 @@ impl Reader<'_> {
                 .options
                 .iter()
                 .fold(Options::default(), |all, (key, value)| all.with(key, &plain(value))),
-            strategies: table.strategies.as_deref().map(expand_sweeps),
+            strategies: table.strategies.map(|lists| strategy_names(&lists, &shared.solvers)),
             heuristics: table.heuristics,
             outside: shared.outside.clone(),
             solvers: shared.solvers.clone(),

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::audits::AuditRecord;
 use super::record::{InstanceKey, Record, RunKey};
-use super::shards::{self, Share};
-use super::store::{self, Configuration, Folder, Meta, Results};
+use super::store::{self, Configuration, Folder, Meta, Results, Share};
 use crate::catalog::{Status, TIME_BUDGET};
 
 /// Parts the processors of a folder that was merged from several.
@@ -23,6 +22,8 @@ pub struct Merger {
     hashes: BTreeMap<InstanceKey, (String, PathBuf)>,
     /// What outside solvers wrote, by its name, and the folder that has it.
     written: BTreeMap<String, PathBuf>,
+    /// The same for the rows that the merged folder held already.
+    written_before: Vec<String>,
     shares: Vec<Share>,
     machines: BTreeSet<String>,
     /// The runs that several folders hold.
@@ -42,6 +43,7 @@ impl Merger {
             audits: BTreeMap::new(),
             hashes: BTreeMap::new(),
             written: BTreeMap::new(),
+            written_before: Vec::new(),
             shares: Vec::new(),
             machines: BTreeSet::new(),
             doubled: BTreeSet::new(),
@@ -79,16 +81,17 @@ impl Merger {
         for (subject, hash) in hashes(&results) {
             self.hashes.entry(subject.clone()).or_insert_with(|| (hash.into(), folder.into()));
         }
-        self.add_shares(shards::read(folder, &results.meta)?);
-        let Results { meta, records, audits, .. } = results;
-        for record in records.iter().filter(|record| !self.records.contains_key(&record.key)) {
-            let names = store::outputs::listed(&meta, &record.key);
-            self.written.extend(names.into_iter().map(|name| (name, folder.to_owned())));
-        }
-        self.add_facts(meta);
+        let Results { meta, records, audits, shares } = results;
+        self.add_shares(shares);
+        self.add_facts(meta.clone());
         for record in records {
             match self.records.entry(record.key.clone()) {
-                Entry::Vacant(place) => drop(place.insert(record)),
+                Entry::Vacant(place) => {
+                    let names = store::outputs::listed(&meta, &record.key);
+                    self.written.extend(names.into_iter().map(|name| (name, folder.to_owned())));
+                    self.meta.inherit_ungraded(&meta, &record.key);
+                    place.insert(record);
+                }
                 Entry::Occupied(kept) => {
                     if disagree(kept.get(), &record) {
                         self.conflicting.insert(record.key.clone());
@@ -189,20 +192,23 @@ impl Merger {
         let old = Results::read(out)
             .map_err(|cause| format!("{cause}; repair it, or start anew with --fresh"))?;
         let mut would_lose = !old.is_as_stored_in(out);
-        let mut shares = shards::read(out, &old.meta)?;
+        let Results { meta, records, audits, mut shares } = old;
         shares.retain(|share| self.shares.iter().any(|it| it.is_of_same_split(share)));
         self.add_shares(shares);
-        let Results { meta, records, audits, .. } = old;
         let changed = self.other_programs(&meta);
         let has_changed =
             |domain: &str, name: &str| changed.contains(&(domain.into(), name.into()));
-        self.add_facts(meta);
+        self.add_facts(meta.clone());
         for record in records {
             let RunKey { subject, strategy, heuristic, .. } = &record.key;
             let is_stale = self.other_version((subject, &record.instance_hash)).is_some()
                 || [strategy, heuristic].iter().any(|name| has_changed(&subject.domain, name));
             match self.records.entry(record.key.clone()) {
-                Entry::Vacant(place) if !is_stale => drop(place.insert(record)),
+                Entry::Vacant(place) if !is_stale => {
+                    self.written_before.extend(store::outputs::listed(&meta, &record.key));
+                    self.meta.inherit_ungraded(&meta, &record.key);
+                    place.insert(record);
+                }
                 Entry::Occupied(kept) if *kept.get() == record => {}
                 _ => would_lose = true,
             }
@@ -219,38 +225,32 @@ impl Merger {
         Ok(would_lose)
     }
 
-    /// Stores everything in `folder`. Gives the results, and a sentence for each missing part.
-    pub fn store(self, folder: &mut Folder) -> Result<(Results, Vec<String>), String> {
+    /// Stores everything in `folder`.
+    pub fn store(mut self, folder: &mut Folder) -> Result<Results, String> {
         folder.meta.provenance = self.meta.provenance;
         folder.meta.domains = self.meta.domains;
+        folder.meta.ungraded = self.meta.ungraded;
+        if let Some(archive) = &folder.archive {
+            self.written.extend(self.written_before.into_iter().map(|it| (it, archive.clone())));
+        }
         let mut results = Results {
             meta: folder.meta.clone(),
             records: self.records.into_values().collect(),
             audits: self.audits.into_values().collect(),
+            shares: self.shares,
         };
-        let mut files = results.to_files()?;
-        if !self.shares.is_empty() {
-            files.push((shards::FILE_NAME.into(), shards::to_bytes(&self.shares)));
-        }
+        Share::write_all(folder, &results.shares)?;
         store::outputs::copy(folder, &self.written)?;
-        folder.write(&files)?;
+        folder.write(&results.to_files()?)?;
         folder.remove(|name| name == store::AUDIT_LOG)?;
         results.meta = folder.meta.clone();
-        let missing = shards::missing(&self.shares, &results);
-        Ok((results, missing))
+        Ok(results)
     }
 }
 
 /// The files that a merge may write, beside those of the report.
 pub fn outputs() -> [&'static str; 6] {
-    [
-        store::RUNS,
-        store::TRACES,
-        store::INSTANCES,
-        store::AUDIT_CSV,
-        store::AUDIT_JSON,
-        shards::FILE_NAME,
-    ]
+    [store::RUNS, store::TRACES, store::INSTANCES, store::AUDIT_CSV, store::AUDIT_JSON, store::PLAN]
 }
 
 fn hashes(results: &Results) -> impl Iterator<Item = (&InstanceKey, &str)> {

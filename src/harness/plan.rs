@@ -6,16 +6,17 @@ use std::sync::{Arc, Once, OnceLock};
 use rayon::prelude::*;
 
 use super::choices::{choices, chosen_heuristics, chosen_solvers, require_known};
-use super::experiment::{Experiment, Settings};
+use super::experiment::{Experiment, Selection, Settings};
 use super::load::{Loaded, Origin, Subject};
 use super::positions::Shard;
 use super::record::{InstanceKey, Record, RunKey};
 use super::solvers::Solver;
 use crate::catalog::{Choice, HeuristicInfo, Instance, Prepared, RunReport, StrategySpec};
+use crate::meter::units::counted;
 use crate::search::Claim;
 
 /// Above this, the rows alone would not fit in memory.
-const MOST_RUNS: usize = 20_000_000;
+const MOST_RUNS: u64 = 20_000_000;
 
 /// A valid instance in a plan.
 pub struct Target {
@@ -83,6 +84,12 @@ impl Plan {
         let solvers: Vec<_> =
             experiment.suites.iter().flat_map(|suite| suite.selection.solvers.clone()).collect();
         require_known(&experiment.flags, &[], &solvers, &loaded.instances().collect::<Vec<_>>())?;
+        for (suite, subjects) in experiment.suites.iter().zip(&loaded.suites) {
+            let Selection { solvers, .. } = &suite.selection;
+            require_known(&suite.selection, &suite.specimens, solvers, &instances(subjects))
+                .map_err(|cause| suite.blame(cause))?;
+        }
+        require_few_enough(experiment, loaded)?;
         let invalid =
             loaded.invalid().into_iter().map(|(key, error)| Record::invalid(key.clone(), error));
         let mut planner = Planner {
@@ -90,13 +97,8 @@ impl Plan {
             ..Planner::default()
         };
         for (suite, subjects) in experiment.suites.iter().zip(&loaded.suites) {
-            let instances: Vec<_> =
-                subjects.iter().filter_map(|subject| subject.instance.as_ref().ok()).collect();
-            require_known(&suite.selection, &suite.specimens, &suite.selection.solvers, &instances)
-                .map_err(|cause| suite.blame(cause))?;
             let (flags, own) = (&experiment.flags, &suite.selection);
-            let strategies = flags.strategies.as_deref().or(own.strategies.as_deref());
-            let heuristics = flags.heuristics.as_deref().or(own.heuristics.as_deref());
+            let (strategies, heuristics) = flags.names_over(own);
             for target in subjects.par_iter().filter_map(Target::of).collect::<Vec<_>>() {
                 let chosen = chosen_heuristics(&target.instance, heuristics);
                 let choices = choices(&target.instance, strategies, &chosen);
@@ -106,7 +108,7 @@ impl Plan {
                 }
                 for Choice { strategy, heuristic } in choices {
                     let method = (strategy.to_string(), Method::Own(strategy));
-                    planner.add_runs(&target, method, heuristic, &experiment.settings)?;
+                    planner.add_runs(&target, method, heuristic, &experiment.settings);
                 }
                 for solver in chosen_solvers(&target.instance, strategies, &own.solvers) {
                     planner.add_solver(&target, solver, &experiment.settings)?;
@@ -125,16 +127,38 @@ impl Plan {
         self.jobs.binary_search_by(|job| job.key.cmp(key)).ok().map(|position| &self.jobs[position])
     }
 
-    /// Keeps every n-th run of the sorted plan, so that shards get equal shares of hard instances.
     pub fn keep_shard(&mut self, shard: Shard) {
-        fn keep<T>(items: &mut Vec<T>, shard: Shard) {
-            let mut positions = 0..;
-            items.retain(|_| positions.next().is_some_and(|position| shard.takes(position)));
-        }
-        keep(&mut self.jobs, shard);
-        keep(&mut self.audits, shard);
-        keep(&mut self.invalid, shard);
+        shard.keep_own(&mut self.jobs);
+        shard.keep_own(&mut self.audits);
+        shard.keep_own(&mut self.invalid);
     }
+}
+
+fn instances(subjects: &[Subject]) -> Vec<&Instance> {
+    subjects.iter().filter_map(|subject| subject.instance.as_ref().ok()).collect()
+}
+
+/// Counts the runs before any is planned, as planning too many would itself fill the memory.
+fn require_few_enough(experiment: &Experiment, loaded: &Loaded) -> Result<(), String> {
+    let (seeds, repeats) = (experiment.settings.seeds().len(), experiment.settings.repeat);
+    let mut runs = 0;
+    for (suite, subjects) in experiment.suites.iter().zip(&loaded.suites) {
+        let (strategies, heuristics) = experiment.flags.names_over(&suite.selection);
+        for instance in instances(subjects) {
+            let own = choices(instance, strategies, &chosen_heuristics(instance, heuristics));
+            let own = own.iter().map(|it| if it.strategy.is_seeded { seeds } else { 1 });
+            let outside = chosen_solvers(instance, strategies, &suite.selection.solvers);
+            let each: usize = own.chain(outside.iter().map(|it| it.variants().len())).sum();
+            runs += each as u64 * repeats.unwrap_or(1);
+            if runs > MOST_RUNS {
+                return Err(format!(
+                    "the plan has more than the limit of {}; split it, or take fewer seeds or repeats",
+                    counted(MOST_RUNS, "run")
+                ));
+            }
+        }
+    }
+    Ok(())
 }
 
 impl Target {
@@ -195,10 +219,11 @@ impl Planner {
         if known.or_insert_with(|| Arc::clone(solver)).digest != solver.digest {
             return Err(format!("two different solvers are both named `{}`", solver.name()));
         }
-        solver.variants().into_iter().try_for_each(|(name, strategy)| {
+        for (name, strategy) in solver.variants() {
             let method = Method::Outside(Arc::clone(solver), strategy.into());
-            self.add_runs(target, (name, method), None, settings)
-        })
+            self.add_runs(target, (name, method), None, settings);
+        }
+        Ok(())
     }
 
     fn add_runs(
@@ -207,7 +232,7 @@ impl Planner {
         (strategy, method): (String, Method),
         heuristic: Option<HeuristicInfo>,
         settings: &Settings,
-    ) -> Result<(), String> {
+    ) {
         let name = heuristic.as_ref().map(|heuristic| heuristic.name.clone()).unwrap_or_default();
         let new = || Arc::new(Bench::new(Arc::clone(target), heuristic));
         let bench = self.benches.entry((target.key.clone(), name.clone())).or_insert_with(new);
@@ -217,9 +242,6 @@ impl Planner {
             vec![None]
         };
         let repeats = settings.repeat.unwrap_or(1);
-        if self.jobs.len() + seeds.len() * repeats as usize > MOST_RUNS {
-            return Err(format!("the plan has more than {MOST_RUNS} runs"));
-        }
         for (seed, repeat) in
             seeds.into_iter().flat_map(|seed| (1..=repeats).map(move |repeat| (seed, Some(repeat))))
         {
@@ -240,6 +262,5 @@ impl Planner {
                 },
             );
         }
-        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use crate::Random;
 use crate::input::parse_digits;
 
 /// A set of whole numbers.
@@ -57,9 +58,21 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Whether the item at `position`, from 0, falls to this shard.
-    pub fn takes(self, position: usize) -> bool {
-        position % self.count == self.number - 1
+    pub const WHOLE: Self = Self { number: 1, count: 1 };
+
+    /// Deals `items` in rounds, so that shards get equal shares of hard instances, and keeps its own.
+    ///
+    /// Each round after the first starts at a random shard. Otherwise two shards and two strategies
+    /// would put each strategy on a machine of its own, and their times could not be compared.
+    pub fn keep_own<T>(self, items: &mut Vec<T>) {
+        let (mut random, mut place, mut own_place) = (Random::new(0), 0, self.number - 1);
+        items.retain(|_| {
+            if place == self.count {
+                (place, own_place) = (0, (self.number + random.below(self.count)) % self.count);
+            }
+            place += 1;
+            place - 1 == own_place
+        });
     }
 }
 
@@ -74,5 +87,30 @@ impl FromStr for Shard {
         shard
             .map(|(number, count)| Self { number, count })
             .ok_or_else(|| format!("`{text}` is not a shard such as 2/8, counted from 1"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_part_the_runs_evenly_and_each_gets_some_of_every_strategy() {
+        for (count, strategies) in [(2, 2), (2, 4), (3, 6), (7, 7), (4, 2)] {
+            let runs: Vec<usize> = (0..100 * count * strategies + 1).collect();
+            let mut dealt = Vec::new();
+            for number in 1..=count {
+                let mut own = runs.clone();
+                Shard { number, count }.keep_own(&mut own);
+                assert!(own.len() - 100 * strategies <= 1);
+                for strategy in 0..strategies {
+                    let share = own.iter().filter(|&run| run % strategies == strategy).count();
+                    assert!((65..=135).contains(&share), "{number}/{count} has {share}");
+                }
+                dealt.extend(own);
+            }
+            dealt.sort_unstable();
+            assert_eq!(dealt, runs);
+        }
     }
 }

@@ -4,12 +4,18 @@ use super::contents::Contents;
 use super::exhibits::page_path;
 use super::markdown::{escape, short_list};
 use crate::catalog::Status;
+use crate::harness::shards;
 use crate::harness::store::{RUNS, Results};
 use crate::meter::units::counted;
 
 pub fn summary(contents: &Contents, link_prefix: &str) -> String {
     let Contents { results, comparisons, .. } = contents;
-    let mut text = contents.exhibits.table("", "coverage");
+    let missing = shards::missing(results);
+    let mut text = match missing.is_empty() {
+        true => String::new(),
+        false => format!("**The experiment is incomplete.** Missing:\n\n{}", short_list(&missing)),
+    };
+    text += &contents.exhibits.table("", "coverage");
     if !comparisons.is_empty() {
         let link = |domain| format!("[{}]({link_prefix}{})", escape(domain), page_path(domain));
         let pages: Vec<String> = comparisons.iter().map(|it| link(it.domain)).collect();

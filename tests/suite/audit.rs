@@ -91,6 +91,19 @@ fn the_known_answers_for_graphs_hold() {
 }
 
 #[test]
+fn verdicts_come_in_order_whatever_the_workers() {
+    let lab = Lab::new();
+    let csv = |flags: &str| {
+        let line = format!("audit '{}' --format csv {flags}", own("instances/graph"));
+        lab.run(&line).exits(1).stdout
+    };
+    let alone = csv("--jobs 1");
+    assert!(alone.find("lucky.csv").unwrap() < alone.find("towns-2000.csv").unwrap());
+    assert_eq!(csv("--jobs 4"), alone);
+    assert_eq!(csv("--jobs 4 --isolate"), alone);
+}
+
+#[test]
 fn dead_ends_and_goals_are_judged_by_the_truth() {
     let lab = Lab::new();
     lab.write("map.csv", "start,S\ngoal,G\ndirected,yes\nfrom,to\nS,A\nA,G\nS,Pit\nnode,fair,blind,eager\nS,2,2,2\nA,1,inf,1\nG,0,0,1\nPit,99,inf,0");

@@ -76,3 +76,44 @@ fn a_small_file_that_stands_for_a_huge_one_is_refused() {
     lab.write("deep.toml", format!("format = 1\nseeds = {}", "[".repeat(100_000)));
     lab.run("run deep.toml").exits(2).says("line 2");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_plan_past_the_limits_is_refused_before_it_fills_the_memory() {
+    let lab = Lab::new();
+    lab.write("boards.txt", "1 0 2 3 4 5 6 7 8\n".repeat(300));
+    let sweep = format!("wastar{}:weight=1{}", " ".repeat(100_000), ",2".repeat(100_000));
+    lab.write("sweep.toml", format!("format = 1\n[[suite]]\nstrategies = ['{sweep}']"));
+    for (arguments, cause) in [
+        ("boards.txt --repeat 100000", "limit of 20,000,000 runs"),
+        ("sweep.toml", "unknown strategy `2`"),
+    ] {
+        let mut capped = std::process::Command::new("sh");
+        capped.args([
+            "-c",
+            "ulimit -v 2097152; exec \"$@\"",
+            "sh",
+            env!("CARGO_BIN_EXE_searchlab"),
+        ]);
+        capped.args(["run", "--dry-run", "--domain", "tiles"]).args(arguments.split(' '));
+        // Each thread sets aside address space, which the cap counts.
+        capped.env("RAYON_NUM_THREADS", "2").current_dir(lab.path(""));
+        Ran::of(&mut capped).exits(2).says(cause);
+    }
+}
+
+#[test]
+fn a_closed_pipe_hides_no_verdict_and_abandons_no_folder() {
+    let lab = Lab::new();
+    lab.copy("instances/graph/reopen.csv", "a.csv").copy("instances/graph/lucky.csv", "b.csv");
+    for (line, code) in [
+        ("audit a.csv b.csv --out audited", 1),
+        ("audit a.csv b.csv --export -", 1),
+        ("run b.csv --strategy ucs,astar --audit --out ran", 1),
+        ("solve a.csv --node-limit 1 --format json", 3),
+    ] {
+        let mut command = lab.command(&line.split(' ').collect::<Vec<_>>());
+        Ran::of(command.stdout(pipe().unwrap().1)).exits(code);
+    }
+    assert_eq!([lab.rows("audited/audit.csv").len(), lab.rows("ran/runs.csv").len()], [2, 3]);
+}

@@ -268,6 +268,55 @@ fn withdrawn_mazes_and_submissions_leave_the_gradebook() {
     lab.write("submissions/bob/maze.py", writes(RIGHT)).run("run . --strategy hw1/bob").exits(0);
     lab.run("report").exits(0);
     assert_eq!(tasks(), ["ada 1", "bob 1"]);
+    lab.run("merge results --out copy").exits(0);
+    assert_eq!(lab.text("copy/gradebook.csv"), lab.text("results/gradebook.csv"));
     lab.write("mazes/a.txt", MAZE).run("run .").exits(0);
     assert_eq!(tasks(), ["ada 2", "bob 2"]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_merge_that_archives_keeps_the_answers_of_the_rows_that_stay() {
+    let lab = class(&["ada", "bob"].map(|name| (name, writes(RIGHT))));
+    lab.run("run . --out all").exits(0);
+    lab.run("run . --strategy hw1/bob --out again").exits(0);
+    lab.run("merge again --out all").exits(0).says("were moved to");
+    let answers = glob::glob(lab.path("all/outputs/*/*.answer.txt").to_str().unwrap()).unwrap();
+    let answers: Vec<_> = answers.map(|file| fs::read_to_string(file.unwrap()).unwrap()).collect();
+    assert_eq!(answers, [RIGHT, RIGHT]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn merged_shards_grade_the_current_class_on_every_task() {
+    let lab = class(&["Ada", "Lovelace, A", "ada", "eve"].map(|name| (name, writes(RIGHT))));
+    lab.write("mazes/b.txt", MAZE);
+    let book = |folder: &str| -> Vec<String> {
+        let columns = ["submission", "tasks", "correct", "not_run"];
+        let rows = lab.rows(&format!("{folder}/gradebook.csv"));
+        rows.iter().map(|row| columns.map(|column| &*row[column]).join(" ")).collect()
+    };
+    let shards =
+        || (1..=2).for_each(|it| _ = lab.run(&format!("run . --shard {it}/2 --out {it}")).exits(0));
+    shards();
+    let part = lab.rows("1/gradebook.csv");
+    assert!(part.iter().all(|row| row["tasks"] == "2"));
+    assert_eq!(part.iter().map(|row| number(row, "correct")).sum::<f64>(), 4.0);
+    let absent = part.iter().flat_map(|row| row.values()).filter(|cell| *cell == "not_run").count();
+    assert_eq!(absent, 2 * part.len() - 4);
+    fs::remove_dir_all(lab.path("submissions/eve")).unwrap();
+    shards();
+    lab.run("merge 1 2 --out all").exits(0);
+    assert_eq!(book("all"), ["Ada 2 2 0", "Lovelace, A 2 2 0", "ada 2 2 0"]);
+    lab.run("run . --strategy 'hw1/Lovelace, A' --strategy hw1/ada --level 1 --out two").exits(0);
+    assert_eq!(book("two"), ["Lovelace, A 2 2 0", "ada 2 2 0"]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_solver_beside_its_own_results_is_not_changed_by_them() {
+    let lab = class(&[]);
+    lab.write("experiment.toml", manual_block(0).replace("folders = ", "# "));
+    lab.write("maze.py", writes(RIGHT)).run("run .").exits(0);
+    lab.run("run .").exits(0).says("kept 1 finished run");
 }

@@ -57,7 +57,14 @@ fn after_ctrl_c_a_termination_or_a_kill() {
         send(&running, signal);
         assert_eq!(running.wait().unwrap().code(), code);
     }
+    lab.run("report").exits(0).says("warning: missing: ");
+    assert!(lab.text("REPORT.md").contains("The experiment is incomplete"));
+    lab.run("merge results --out part").exits(1).says("missing: ");
     assert_ends_as_unbroken(&lab, &line);
+    assert!(
+        !lab.text("REPORT.md").contains("incomplete") && !lab.path("results/plan.json").exists()
+    );
+    lab.run("compare part results").says("the old results lack");
 }
 
 #[cfg(unix)]

@@ -44,7 +44,14 @@ fn missing_shards_and_rows_are_named_until_they_come() {
     let lab = sharded();
     lab.run("merge 1 3 --out all").exits(1).says("missing: shard 2/3, with 2 runs");
     assert_eq!(lab.rows("all/runs.csv").len(), 3);
+    assert!(lab.text("all/REPORT.md").contains("- shard 2/3, with 2 runs"));
+    lab.run("run in --out whole").exits(0);
+    lab.run("compare whole all").exits(1).says("not run").says("2 runs that only the old has");
+    lab.run("compare all all").exits(0).says("the new results lack shard 2/3");
+    std::fs::create_dir(lab.path("stillborn")).unwrap();
+    lab.run("merge 1 stillborn 3 --out some").exits(1).says("stillborn, which is empty");
     lab.run("merge 2 --out all").exits(0).says("Merged 5 runs");
+    assert!(!lab.text("all/REPORT.md").contains("incomplete"));
     let rows = lab.text("1/runs.csv");
     lab.write("1/runs.csv", &rows[..rows.find("wedding").unwrap() + 20]);
     lab.run("merge 1 2 3 --out cut")

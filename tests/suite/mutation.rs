@@ -98,5 +98,5 @@ fn stored_results_survive() {
         assert_survives(file, "report in", 30);
     }
     assert_survives("runs.csv", "compare in in", 80);
-    assert_survives("shards.json", "merge in --out out", 30);
+    assert_survives("plan.json", "merge in --out out", 30);
 }

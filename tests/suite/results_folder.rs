@@ -208,10 +208,51 @@ fn an_experiment_file_and_a_results_folder_of_format_1_open_whole() {
         assert!(report.contains(part), "no {part} in {report}");
     }
     // A merge reads every record, and writes it out again.
-    lab.run("merge stored --out again").exits(1).says("Merged 8 runs and 1 audit");
+    lab.run("merge stored --out again")
+        .exits(1)
+        .says("Merged 7 runs and 1 audit")
+        .says("could not be read");
     let files = ["runs.csv", "traces.jsonl", "audit.json"];
     let texts = |folder: &str| files.map(|name| lab.text(&format!("{folder}/{name}")));
     assert_eq!(texts("again"), texts("stored"));
     lab.run("compare stored again").exits(0);
     lab.run("run . --dry-run").exits(2).says("broken.txt").says("7 runs and 1 audit");
+}
+
+#[test]
+fn rows_of_levels_that_a_file_has_lost_are_archived() {
+    let lab = Lab::new();
+    for (levels, names) in [
+        (3, "a.txt#1 a.txt#2 a.txt#3"),
+        (2, "a.txt#1 a.txt#2"),
+        (1, "a.txt"),
+        (2, "a.txt#1 a.txt#2"),
+    ] {
+        lab.write("a.txt", "1 0 2 3 4 5 6 7 8\n".repeat(levels));
+        lab.run("run a.txt --strategy bfs").exits(0);
+        lab.run("run a.txt --strategy bfs --level 1").exits(0);
+        let rows = lab.rows("results/runs.csv");
+        assert_eq!(rows.iter().map(|row| &*row["instance"]).collect::<Vec<_>>().join(" "), names);
+    }
+}
+
+#[test]
+fn a_dry_run_says_what_would_become_of_earlier_results() {
+    let lab = Lab::new();
+    lab.write("a.txt", "1 0 2 3 4 5 6 7 8").run("run a.txt --strategy bfs,dfs --out out").exits(0);
+    let before = lab.text("out/meta.json");
+    let line = "run a.txt --strategy bfs,ucs --out out --dry-run";
+    lab.run(line).exits(0).says("1 finished run would be kept");
+    lab.run(&format!("{line} --time-limit 5s")).exits(0).says("other limits and would be moved");
+    assert_eq!(lab.text("out/meta.json"), before);
+    lab.write("out/REPORT.md", "mine").run(line).exits(0).says("will not be replaced");
+}
+
+#[test]
+fn a_run_with_two_rows_is_an_error_with_the_line() {
+    let lab = Lab::new();
+    lab.write("a.txt", "1 0 2 3 4 5 6 7 8").run("run a.txt --strategy bfs,dfs").exits(0);
+    let rows = lab.text("results/runs.csv");
+    lab.write("results/runs.csv", format!("{rows}{}\n", rows.lines().nth(1).unwrap()));
+    lab.run("report").exits(2).says("line 4: an earlier row is of the same run");
 }

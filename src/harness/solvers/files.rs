@@ -11,9 +11,10 @@ use sha2::{Digest, Sha256};
 
 use crate::harness::store;
 
-/// Hidden files, and what Python and macOS leave around, are no part of anybody's program.
+/// Hidden files, a report, and what Python and macOS leave around, are no part of anybody's program.
 fn is_litter(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".") || name == "__pycache__" || name == "__MACOSX"
+    name.as_encoded_bytes().starts_with(b".")
+        || ["__pycache__", "__MACOSX", store::REPORT].iter().any(|it| name == *it)
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

@@ -8,8 +8,8 @@ use crate::harness::cells::{guard, to_csv};
 use crate::harness::record::{InstanceKey, Record, RunKey};
 use crate::harness::store::Results;
 
-const COLUMNS: [&str; 7] =
-    ["solver", "submission", "tasks", "correct", "optimal", "undecided", "failed"];
+const COLUMNS: [&str; 8] =
+    ["solver", "submission", "tasks", "correct", "optimal", "undecided", "failed", "not_run"];
 
 /// From best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +26,7 @@ type Task<'a> = (&'a InstanceKey, &'a str);
 /// Notes which rows are of withdrawn instances or submissions, and gives their number. A student
 /// who hands in again loses such rows and the others keep them, so to grade them would be unfair.
 ///
-/// `planned` are this command's runs. Only if they are the whole experiment do they withdraw any.
+/// `planned` are this command's runs, of all shards. Only if they are the whole experiment do they withdraw any.
 pub fn note_ungraded(results: &mut Results, planned: &HashSet<RunKey>, is_whole: bool) -> usize {
     let Results { meta, records, .. } = results;
     let entry = |key: &RunKey| {
@@ -52,13 +52,23 @@ pub fn note_ungraded(results: &mut Results, planned: &HashSet<RunKey>, is_whole:
 /// The file's content, if any outside solver has a row.
 pub fn of(results: &Results) -> Option<Vec<u8>> {
     let mut books: BTreeMap<[&str; 2], BTreeMap<Task<'_>, (Grade, &Record)>> = BTreeMap::new();
+    let facts = |key: &RunKey| {
+        let domain = results.meta.domains.get(&key.subject.domain)?;
+        Some((domain, domain.solvers.get(&key.strategy)?))
+    };
+    // A task of one submission is a task of all, so a run that is missing cannot flatter anyone.
+    let mut assigned: BTreeMap<&str, BTreeSet<Task<'_>>> = BTreeMap::new();
+    for key in results.shares.iter().flat_map(|share| &share.runs) {
+        let Some((_, solver)) = facts(key) else { continue };
+        assigned.entry(&solver.entry).or_default().insert((&key.subject, &solver.strategy));
+        books.entry([&solver.entry, &solver.submission]).or_default();
+    }
     for record in &results.records {
-        let Some(domain) = results.meta.domains.get(&record.key.subject.domain) else { continue };
-        let Some(solver) = domain.solvers.get(&record.key.strategy) else { continue };
-        let ungraded = results.meta.ungraded.get(&record.key.strategy);
-        if ungraded.is_some_and(|instances| instances.contains(&record.key.subject.label())) {
+        let Some((domain, solver)) = facts(&record.key) else { continue };
+        if results.meta.is_ungraded(&record.key) {
             continue;
         }
+        assigned.entry(&solver.entry).or_default().insert((&record.key.subject, &solver.strategy));
         let graded = (grade(record, !domain.cost_unit.is_empty()), record);
         let book = books.entry([&solver.entry, &solver.submission]).or_default();
         let worst = book.entry((&record.key.subject, &solver.strategy)).or_insert(graded);
@@ -66,7 +76,7 @@ pub fn of(results: &Results) -> Option<Vec<u8>> {
             *worst = graded;
         }
     }
-    let tasks: BTreeSet<&Task<'_>> = books.values().flat_map(BTreeMap::keys).collect();
+    let tasks: BTreeSet<&Task<'_>> = assigned.values().flatten().collect();
     let titles = tasks.iter().map(|(instance, strategy)| match *strategy {
         "" => guard(&instance.label()),
         _ => guard(&format!("{} with {strategy}", instance.label())),
@@ -75,15 +85,20 @@ pub fn of(results: &Results) -> Option<Vec<u8>> {
         vec![COLUMNS.map(String::from).into_iter().chain(titles).collect()];
     for (names, book) in &books {
         let count = |grades: &[Grade]| book.values().filter(|it| grades.contains(&it.0)).count();
+        let own = &assigned[names[0]];
         let counts = [
-            book.len(),
+            own.len(),
             count(&[Grade::Optimal, Grade::Correct]),
             count(&[Grade::Optimal]),
             count(&[Grade::Undecided]),
             count(&[Grade::Failed]),
+            own.len() - book.len(),
         ];
-        let cells =
-            tasks.iter().map(|task| book.get(task).map(|it| reason(it.1)).unwrap_or_default());
+        let cells = tasks.iter().map(|task| match book.get(task) {
+            Some((_, record)) => reason(record),
+            None if own.contains(task) => "not_run".into(),
+            None => String::new(),
+        });
         rows.push(
             names
                 .map(guard)

@@ -50,6 +50,8 @@ impl Location {
 pub struct Folder {
     pub location: Location,
     pub meta: Meta,
+    /// Where its earlier content went when it was opened, if anywhere.
+    pub archive: Option<PathBuf>,
     _lock: Option<File>,
 }
 
@@ -68,7 +70,8 @@ impl Folder {
         let guard = lock(&path)?;
         let old = Meta::read(&path).map_err(|error| error.to_string())?;
         require_ours(&path, old.as_ref(), outputs.iter().map(String::as_str))?;
-        let mut folder = Self { location, meta: Meta::new(configuration), _lock: guard };
+        let meta = Meta::new(configuration);
+        let mut folder = Self { location, meta, archive: None, _lock: guard };
         if let Some(old) = old {
             let differences = old.configuration.differences(&folder.meta.configuration);
             if differences.is_empty() && !is_fresh {
@@ -81,6 +84,7 @@ impl Folder {
                     format!(" came from {} and", differences.join(" and "))
                 };
                 tell(&format!("the earlier results{why} were moved to {}", archive.display()));
+                folder.archive = Some(archive);
             }
         }
         folder.meta.report_is_beside = folder.location.report_is_beside;
@@ -90,7 +94,8 @@ impl Folder {
 
     /// Opens a folder to rewrite what is derived from its results.
     pub fn reopen(path: &Path, meta: Meta) -> Result<Self, String> {
-        Ok(Self { _lock: lock(path)?, location: Location::of_existing(path, &meta), meta })
+        let location = Location::of_existing(path, &meta);
+        Ok(Self { location, meta, archive: None, _lock: lock(path)? })
     }
 
     pub fn path(&self) -> &Path {

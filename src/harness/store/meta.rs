@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 use super::META;
 use super::files::replace_file;
 use crate::catalog::{Instance, Theory};
+use crate::harness::record::RunKey;
 use crate::meter::{Limits, machine};
 use crate::search::Claim;
 
@@ -190,6 +191,18 @@ impl Meta {
             } else {
                 facts.specimens.insert(heuristic.name.clone());
             }
+        }
+    }
+
+    /// Whether the gradebook leaves out the row of `key`.
+    pub fn is_ungraded(&self, key: &RunKey) -> bool {
+        self.ungraded.get(&key.strategy).is_some_and(|it| it.contains(&key.subject.label()))
+    }
+
+    /// Leaves the row of `key` out of the gradebook if the folder that it comes from does.
+    pub fn inherit_ungraded(&mut self, source: &Self, key: &RunKey) {
+        if source.is_ungraded(key) {
+            self.ungraded.entry(key.strategy.clone()).or_default().insert(key.subject.label());
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Meta, RUNS, audits_file, runs_file, traces_file};
+use super::{Meta, RUNS, Share, audits_file, plan_file, runs_file, traces_file};
 use crate::harness::audits::AuditRecord;
 use crate::harness::faults;
 use crate::harness::record::Record;
@@ -13,6 +13,8 @@ pub struct Results {
     pub records: Vec<Record>,
     /// Sorted by instance.
     pub audits: Vec<AuditRecord>,
+    /// What it is meant to hold, unless a whole experiment has run to its end.
+    pub shares: Vec<Share>,
 }
 
 impl Results {
@@ -29,7 +31,8 @@ impl Results {
             runs.transpose().map_err(|error| error.to_string())?.unwrap_or_default().records;
         records.sort_by(|a, b| a.key.cmp(&b.key));
         traces_file::attach(folder, &meta, &mut records)?;
-        Ok(Self { audits: audits_file::read(folder, &meta)?, meta, records })
+        let (audits, shares) = (audits_file::read(folder, &meta)?, plan_file::read(folder, &meta)?);
+        Ok(Self { meta, records, audits, shares })
     }
 
     /// Everything that went wrong, a sentence each.

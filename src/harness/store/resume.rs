@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::files::{cannot, replace_file};
 use super::staleness::{self, Staleness};
 use super::{
-    Folder, META, Meta, Outputs, RUNS, Results, TRACES, audits_file, outputs, runs_file,
-    traces_file,
+    Folder, META, Meta, Outputs, RUNS, Results, Share, TRACES, audits_file, outputs, plan_file,
+    runs_file, traces_file,
 };
 use crate::harness::audits::AuditRecord;
 use crate::harness::cells::to_csv;
@@ -47,7 +47,7 @@ impl Journal {
             let archive = archive_part(&folder, &stale, &stale_audits)?;
             let moved = counted(stale.len() + stale_audits.len(), "result");
             tell(&format!(
-                "{moved} whose instance or outside program may have changed moved to {archive}"
+                "{moved} whose instance, outside program or budget may have changed moved to {archive}"
             ));
         }
         audits_file::write(&mut folder, &audits)?;
@@ -113,6 +113,11 @@ impl Journal {
         self.failure.clone().map_or(Ok(()), Err)
     }
 
+    /// Notes that nothing of the plan is missing.
+    pub fn forget_plan(&mut self) -> Result<(), String> {
+        Share::write_all(&mut self.folder, &[])
+    }
+
     /// Sorts the rows and the audits.
     pub fn finish(mut self) -> Result<(Folder, Results), String> {
         if self.runs.take().is_some() {
@@ -122,8 +127,8 @@ impl Journal {
         let audits: Vec<AuditRecord> = audits.into_values().collect();
         outputs::unlist_missing(&mut folder);
         audits_file::write(&mut folder, &audits)?;
-        let meta = folder.meta.clone();
-        Ok((folder, Results { meta, records, audits }))
+        let (meta, shares) = (folder.meta.clone(), plan_file::read(folder.path(), &folder.meta)?);
+        Ok((folder, Results { meta, records, audits, shares }))
     }
 
     fn rewrite_runs(&mut self) -> Result<(), String> {

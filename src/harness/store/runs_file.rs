@@ -1,5 +1,6 @@
 //! Reading and writing `runs.csv`.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -63,7 +64,7 @@ pub fn read(path: &Path) -> Result<RunsFile, InputError> {
     let has_foreign_columns =
         header.iter().filter(|name| !name.trim().is_empty()).count() > COLUMNS.len();
     let mut file = RunsFile { has_foreign_columns, ..RunsFile::default() };
-    let mut row = csv::StringRecord::new();
+    let (mut row, mut seen) = (csv::StringRecord::new(), HashSet::new());
     while reader.read_record(&mut row).map_err(|error| source.error(error))? {
         let end = start + reader.position().byte() as usize;
         // A line end inside quotes is part of a name, and ends no row.
@@ -86,10 +87,12 @@ pub fn read(path: &Path) -> Result<RunsFile, InputError> {
                 header.len()
             )));
         }
-        file.records.push(
-            Record::from_cells(positions.map(|position| row.get(position).unwrap_or_default()))
-                .map_err(fault)?,
-        );
+        let cells = positions.map(|position| row.get(position).unwrap_or_default());
+        let record = Record::from_cells(cells).map_err(fault)?;
+        if !seen.insert(record.key.clone()) {
+            return Err(fault("an earlier row is of the same run; keep one of them".into()));
+        }
+        file.records.push(record);
         file.is_last_in_doubt = is_unended;
     }
     Ok(file)

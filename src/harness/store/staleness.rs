@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Meta;
 use super::meta::SolverFacts;
+use super::{Meta, Results};
 use crate::catalog::{DEFAULT_BUDGET, TIME_BUDGET};
 use crate::harness::audits::AuditRecord;
 use crate::harness::plan::{Job, Method, Plan};
@@ -14,7 +14,8 @@ use crate::search::Claim;
 pub struct Staleness<'a> {
     plan: &'a Plan,
     invalid: HashMap<&'a str, &'a Record>,
-    valid_files: HashSet<&'a str>,
+    /// The domain of each file that was read, and how many levels it has now.
+    valid_files: HashMap<&'a str, (&'a str, usize)>,
     /// By domain and name, the heuristics that are not the programs that they were.
     changed_heuristics: HashSet<(&'a str, &'a str)>,
     /// The same for solvers, by what rows have as their strategy.
@@ -35,10 +36,13 @@ impl<'a> Staleness<'a> {
             });
             changed_solvers.extend(changed.map(|(name, _)| (*domain, name.as_str())));
         }
+        let valid_files = plan.targets.iter().map(|(key, target)| {
+            (key.file_and_level().0, (key.domain.as_str(), target.origin.file.levels))
+        });
         Self {
             plan,
             invalid: plan.invalid.iter().map(|it| (it.key.subject.instance.as_str(), it)).collect(),
-            valid_files: plan.targets.keys().map(|key| key.file_and_level().0).collect(),
+            valid_files: valid_files.collect(),
             changed_heuristics: changed_heuristics
                 .map(|(domain, name, _)| (domain, name))
                 .collect(),
@@ -50,7 +54,7 @@ impl<'a> Staleness<'a> {
         let (key, subject) = (&record.key, &record.key.subject);
         match (record.instance_hash.as_str(), self.invalid.get(subject.instance.as_str())) {
             ("", Some(now)) => record != *now,
-            ("", None) => self.valid_files.contains(subject.file_and_level().0),
+            ("", None) => self.valid_files.contains_key(subject.file_and_level().0),
             (hash, _) => {
                 self.of_instance(subject, hash)
                     || self.changed_heuristics.contains(&(&subject.domain, &key.heuristic))
@@ -78,11 +82,28 @@ impl<'a> Staleness<'a> {
     fn of_instance(&self, subject: &InstanceKey, hash: &str) -> bool {
         match self.plan.targets.get(subject) {
             Some(target) => target.hash != hash,
+            None if self.is_gone(subject) => true,
             None => [&subject.instance, subject.file_and_level().0].iter().any(|name| {
                 self.invalid.get(name).is_some_and(|now| now.key.subject.options == subject.options)
             }),
         }
     }
+
+    /// Whether its file no longer has a level of this name.
+    fn is_gone(&self, subject: &InstanceKey) -> bool {
+        let (file, level) = subject.file_and_level();
+        let now = self.valid_files.get(file).filter(|(domain, _)| *domain == subject.domain);
+        now.is_some_and(|&(_, levels)| match level {
+            Some(level) => levels == 1 || level > levels as u64,
+            None => levels > 1,
+        })
+    }
+}
+
+/// How many runs of `plan` have a row in `results` that still stands.
+pub fn count_finished(plan: &Plan, results: &Results) -> usize {
+    let staleness = Staleness::new(plan, &results.meta);
+    results.records.iter().filter(|it| plan.job(&it.key).is_some() && !staleness.of_run(it)).count()
 }
 
 /// Whether a row of an unchanged instance cannot stand for `job`.

@@ -13,6 +13,7 @@ use serde::Serialize;
 use crate::Decimal;
 use crate::catalog::Status;
 use crate::harness::record::{InstanceKey, RunKey};
+use crate::harness::shards;
 use crate::harness::store::{Meta, Results};
 use pairs::{Pair, Pairing};
 pub use quantity::{Quantity, Ratio, Thresholds};
@@ -79,6 +80,16 @@ impl Changes {
         };
         let mut changes = newly_unreadable(&only_old, new);
         changes.extend(pairs.iter().filter_map(status_change));
+        let mut warnings = warnings(&old.meta, &new.meta);
+        let missing = [old, new].map(shards::missing);
+        for (side, parts) in ["old", "new"].iter().zip(&missing) {
+            warnings.extend(parts.iter().map(|part| format!("the {side} results lack {part}")));
+        }
+        // An experiment that was cut short must not pass a gate.
+        if !missing[1].is_empty() {
+            changes
+                .extend(only_old.iter().map(|it| Change::of(it, "status", "not run".into(), true)));
+        }
         let mut groups: BTreeMap<_, Vec<&[Pair<'_>]>> = BTreeMap::new();
         for case in pairs.chunk_by(is_same_case) {
             changes.extend(count_changes(case, &new.meta, thresholds));
@@ -91,7 +102,7 @@ impl Changes {
         let ratios: Vec<Summary> = groups.map(summarise).collect();
         changes.extend(ratios.iter().flat_map(|summary| summary.regressions(thresholds)));
         Self {
-            warnings: warnings(&old.meta, &new.meta),
+            warnings,
             paired: pairs.len(),
             unfinished: pairs.iter().filter(|pair| !pair.is_finished()).count(),
             only_old,
@@ -121,13 +132,18 @@ impl Summary {
         bounds.into_iter().filter_map(|(quantity, threshold)| {
             let found = self.ratios[quantity.name()].as_ref()?;
             let least = found.interval.map_or(found.ratio, |(low, _)| low);
+            let doubt = if found.interval.is_none() {
+                ", on one instance, so perhaps by chance"
+            } else {
+                ""
+            };
             (least > (1.0 + threshold?) * ROUNDING).then_some(Change {
                 regression: true,
                 domain: self.domain.clone(),
                 instance: None,
                 configuration: Some(self.configuration.clone()?),
                 what: quantity.name(),
-                description: format!("{:.2} times the old", found.ratio),
+                description: format!("{:.2} times the old{doubt}", found.ratio),
             })
         })
     }
