@@ -44,7 +44,7 @@ pub struct Audit {
     /// Generate instances until one refutes the heuristic, and shrink it (25 s at most by default)
     #[arg(long, requires = "domain", conflicts_with_all = ["paths", "export", "level"])]
     hunt: bool,
-    /// Write each state with h* and every h to this CSV file
+    /// Write each state with h* and every h to this CSV file, or - for standard output
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
     /// The seed of samples and hunts
@@ -108,7 +108,10 @@ impl Audit {
             None => (None, plan.audits),
         };
 
-        let mut output = Output::standard().read_or_not();
+        let exports_to_standard = self.export.as_deref() == Some(Path::new("-"));
+        let output =
+            if exports_to_standard { Output::standard_error() } else { Output::standard() };
+        let mut output = output.read_or_not();
         audit_output::begin(self.format, &mut output)?;
         let mut take = |record: AuditRecord| {
             journal.iter_mut().try_for_each(|journal| journal.add_audit(record.clone()))?;

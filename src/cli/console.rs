@@ -135,6 +135,10 @@ impl Output {
         Self { name: "standard output".into(), writer: Box::new(io::stdout()) }
     }
 
+    pub fn standard_error() -> Self {
+        Self { name: "standard error".into(), writer: Box::new(io::stderr()) }
+    }
+
     /// This output, for a command whose files or exit code count even if a pipe closes.
     pub fn read_or_not(self) -> Self {
         Self { writer: Box::new(Unheeded(self.writer)), ..self }

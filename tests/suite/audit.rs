@@ -104,6 +104,13 @@ fn verdicts_come_in_order_whatever_the_workers() {
 }
 
 #[test]
+fn an_export_to_standard_output_holds_nothing_else() {
+    let line = format!("audit '{}' --export -", own("instances/graph/reopen.csv"));
+    let ran = Lab::new().run(&line).exits(0).says("patchy dominates zero");
+    assert_eq!(ran.stdout.lines().count(), 1 + 5);
+}
+
+#[test]
 fn dead_ends_and_goals_are_judged_by_the_truth() {
     let lab = Lab::new();
     lab.write("map.csv", "start,S\ngoal,G\ndirected,yes\nfrom,to\nS,A\nA,G\nS,Pit\nnode,fair,blind,eager\nS,2,2,2\nA,1,inf,1\nG,0,0,1\nPit,99,inf,0");

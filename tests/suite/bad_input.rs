@@ -115,5 +115,5 @@ fn a_closed_pipe_hides_no_verdict_and_abandons_no_folder() {
         let mut command = lab.command(&line.split(' ').collect::<Vec<_>>());
         Ran::of(command.stdout(pipe().unwrap().1)).exits(code);
     }
-    assert_eq!([lab.rows("audited/audit.csv").len(), lab.rows("ran/runs.csv").len()], [2, 3]);
+    assert_eq!([lab.rows("audited/audit.csv").len(), lab.rows("ran/runs.csv").len()], [4, 3]);
 }
