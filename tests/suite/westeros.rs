@@ -296,3 +296,17 @@ fn public_grids_have_their_expected_results() {
         }
     }
 }
+
+#[test]
+fn stray_text_cannot_swallow_the_fact_after_it() {
+    let text =
+        |more: &str| format!("grid(3,3).\njon(0,0).\ndragon_stone(0,1).\n{more}walker(2,2).\n");
+    for stray in ["# walkers\n", "// two (or so)\n", "Walkers\n", ":- dynamic walker/2\n", "white "]
+    {
+        assert_refused("westeros", &[(&text(stray), 4, "the fact `walker`")]);
+    }
+    for rule in ["near :-\n  walker(1,1).\n", "near :- jon(0,0),\nwalker(1,1).\n", "Walkers.\n"] {
+        let world = read("westeros", &text(rule));
+        assert_eq!(solve(&world, "ucs").steps, Some(4), "{rule}");
+    }
+}

@@ -8,12 +8,18 @@ pub struct Fact<'a> {
     pub arguments: Vec<&'a str>,
     /// Where it starts in the text.
     pub offset: usize,
+    /// Whether stray text before it makes it part of a clause that is no Prolog.
+    pub is_swallowed: bool,
 }
 
-/// The length of the quoted text or the character code that `text` starts with, if it ends on its
-/// line. An apostrophe on its own is no quote.
-fn quoted_length(text: &[u8], follows_word: bool) -> Option<usize> {
-    match text {
+/// The length of the quoted text or the character code at `offset`, if it ends on its line. An
+/// apostrophe on its own is no quote.
+fn quoted_length(text: &[u8], offset: usize) -> Option<usize> {
+    let before = text[..offset].last();
+    let follows_word = before.is_some_and(u8::is_ascii_alphanumeric);
+    match &text[offset..] {
+        // A line of escaped quotes would otherwise be searched once for each of them.
+        _ if before == Some(&b'\\') => None,
         [b'0', b'\'', b'\\', _, ..] | [b'0', b'\'', b'\'', b'\'', ..] if !follows_word => Some(4),
         [b'0', b'\'', b' '..=b'~', ..] if !follows_word => Some(3),
         [quote @ (b'\'' | b'"'), rest @ ..] => {
@@ -29,10 +35,6 @@ fn quoted_length(text: &[u8], follows_word: bool) -> Option<usize> {
     }
 }
 
-fn follows_word(text: &[u8], offset: usize) -> bool {
-    text[..offset].last().is_some_and(u8::is_ascii_alphanumeric)
-}
-
 /// The text with spaces in place of its comments, so that lines and offsets stay the same.
 pub fn without_comments(source: &Source) -> Result<String, InputError> {
     let text = source.text();
@@ -45,8 +47,7 @@ pub fn without_comments(source: &Source) -> Result<String, InputError> {
                 text[offset + 2..].find("*/").ok_or_else(unclosed)? + 4
             }
             _ => {
-                offset +=
-                    quoted_length(&bytes[offset..], follows_word(&bytes, offset)).unwrap_or(1);
+                offset += quoted_length(&bytes, offset).unwrap_or(1);
                 continue;
             }
         };
@@ -68,11 +69,12 @@ pub fn facts<'a>(source: &Source, text: &'a str) -> Result<Vec<Fact<'a>>, InputE
             && text[offset + 1..].chars().next().is_none_or(char::is_whitespace)
             && !text[..offset].ends_with("=.");
         if is_end {
-            let fact = fact(&text[start..offset], start);
-            facts.extend(fact.map_err(|cause| source.error_at_offset(start, cause))?);
+            let clause = &text[start..offset];
+            let fact = fact(clause, start).map_err(|cause| source.error_at_offset(start, cause))?;
+            facts.extend(fact.or_else(|| swallowed_fact(clause, start)));
             start = first_word(offset + 1);
         }
-        offset += quoted_length(&bytes[offset..], follows_word(bytes, offset)).unwrap_or(1);
+        offset += quoted_length(bytes, offset).unwrap_or(1);
     }
     if start < text.len() {
         return Err(source.error_at_offset(start, "the last clause does not end with a full stop"));
@@ -97,6 +99,7 @@ fn fact(clause: &str, offset: usize) -> Result<Option<Fact<'_>>, &'static str> {
             name,
             arguments: arguments.split(',').map(str::trim).collect(),
             offset,
+            is_swallowed: false,
         })),
         // Skipping it as a rule would silently lose two facts.
         Some(next) if next.is_alphabetic() || ".,;".contains(next) => {
@@ -104,4 +107,17 @@ fn fact(clause: &str, offset: usize) -> Result<Option<Fact<'_>>, &'static str> {
         }
         Some(_) => Ok(None),
     }
+}
+
+/// The fact at the end of `clause`, if a title, a `#` comment or an unended directive stands before it.
+fn swallowed_fact(clause: &str, offset: usize) -> Option<Fact<'_>> {
+    let (head, _) = clause.rsplit_once('(')?;
+    let before = head.trim_end().trim_end_matches(|it: char| it.is_alphanumeric() || it == '_');
+    let starts_line = before.trim_end_matches([' ', '\t']).ends_with('\n');
+    // In the body of a rule, a goal follows an operator.
+    let follows_term =
+        before.trim_end().ends_with(|it: char| it.is_alphanumeric() || ")]".contains(it));
+    let is_rule = [":-", "?-", "-->", "=>"].iter().any(|neck| clause.contains(neck));
+    let fact = fact(&clause[before.len()..], offset).ok()??;
+    (!is_rule || (starts_line && follows_term)).then_some(Fact { is_swallowed: true, ..fact })
 }

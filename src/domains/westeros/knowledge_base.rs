@@ -105,9 +105,17 @@ fn state(known: &mut Stated, what: &str, value: i64, offset: usize) -> Result<()
 }
 
 impl Knowledge {
-    fn learn(&mut self, Fact { name, arguments, offset }: &Fact<'_>) -> Result<(), String> {
+    fn learn(
+        &mut self,
+        Fact { name, arguments, offset, is_swallowed }: &Fact<'_>,
+    ) -> Result<(), String> {
         let (plain_name, offset) = (plain(name), *offset);
         let Some((meaning, lengths)) = meaning(&plain_name) else { return Ok(()) };
+        if *is_swallowed {
+            return Err(format!(
+                "this text runs into the fact `{name}` after it; end it with a full stop, or start a comment with %"
+            ));
+        }
         let numbers: Vec<i64> = arguments.iter().copied().filter_map(integer).collect();
         if !lengths.contains(&numbers.len()) {
             let lengths: Vec<_> = lengths.iter().map(usize::to_string).collect();
