@@ -103,3 +103,33 @@ fn bad_graphs_name_the_line() {
         ],
     );
 }
+
+#[test]
+fn what_may_not_be_read_as_meant_gets_a_warning() {
+    for (text, line, cause) in [
+        ("start,A\ngoal,B\nfrom,to\nA,B\n\nname,h\nA,3\nB,3", 7, "read as a node"),
+        ("start;A\ngoal;B\nfrom;to;cost\nA;B;900\nA;B;1.200", 5, "thousands mark"),
+        ("start,A\ngoal,C\nfrom,to,cost\nA,\"B,1\nB,C,1\nA,\"D,1\nA,C,5", 4, "several lines"),
+        ("start,A\ngoal,B\nfrom,to\nA,Caf\u{E9}\nCafe\u{301},B", 5, "different nodes"),
+        ("start,A\ngoal,B\nfrom,to\nA,Mill\nMill\u{200B},B", 5, "different nodes"),
+    ] {
+        let graph = read("graph", text);
+        let [warning] = graph.warnings() else { panic!("{text}: {:?}", graph.warnings()) };
+        assert!(warning.line == Some(line) && warning.cause.contains(cause), "{warning}");
+    }
+    let late = "start,C\ngoal,A\nfrom,to\nA,B\nB,C\ndirected,yes";
+    assert_refused("graph", &[(late, 6, "belongs above the edges")]);
+}
+
+#[test]
+fn every_sum_over_parallel_edges_is_a_right_cost_and_no_other_is() {
+    // Step i costs 1 or 1 + 2^(i + 1), so the sums are the even numbers from 16 to 131,086.
+    let step = |i: usize| format!("{i},{0},1\n{i},{0},{1}\n", i + 1, 1 + (2 << i));
+    let steps: String = (0..16).map(step).collect();
+    let path = (0..=16).map(|node| node.to_string()).collect::<Vec<_>>().join(",");
+    let lab = Lab::new();
+    lab.write("a.csv", format!("start,0\ngoal,16\nfrom,to,cost\n{steps}"));
+    for (cost, code) in [(16, 0), (43_706, 0), (131_086, 0), (14, 1), (43_707, 1), (131_088, 1)] {
+        lab.write("answer", format!("{path};{cost}")).run("check a.csv answer").exits(code);
+    }
+}

@@ -1,15 +1,18 @@
 //! Replaying a list of nodes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-use super::rules::Graph;
+use super::rules::{Graph, NodeId};
 use crate::Decimal;
 use crate::catalog::{Answer, Illegal, plan_line};
 use crate::input::{Source, excerpt};
 use crate::search::Problem;
 
-/// How many different totals of parallel edges are followed at a time.
-const MOST_TOTALS: usize = 10_000;
+/// How many sums over parallel edges are tried.
+const MOST_SUMS: usize = 1_000_000;
+
+type Costs = Rc<[i128]>;
 
 /// A list of nodes does not say which of two parallel edges it takes. Its cost is the stated one
 /// if some choice of edges gives that, and otherwise the least.
@@ -23,24 +26,19 @@ pub fn replay(graph: &Graph, answer: &Source) -> Result<Answer, Illegal> {
         )));
     }
     let (mut at, mut least) = (graph.start, 0);
-    let mut choices: Vec<Vec<i128>> = Vec::new();
+    let (mut choices, mut known) = (Vec::new(), BTreeMap::new());
     for (name, step) in line.names[1..].iter().zip(1..) {
         let next = graph.id(name).ok_or_else(|| {
             Illegal::at_step(step, format!("there is no node `{}`", excerpt(name)))
         })?;
-        let costs: BTreeSet<i128> = graph
-            .leaving(at)
-            .iter()
-            .filter(|edge| edge.0 == next)
-            .map(|edge| edge.1.0.into())
-            .collect();
         let no_edge =
             || format!("no edge leads from `{}` to `{}`", excerpt(graph.name(at)), excerpt(name));
-        let cheapest = *costs.first().ok_or_else(|| Illegal::at_step(step, no_edge()))?;
+        let costs = known.entry(at).or_insert_with(|| costs_from(graph, at)).get(&next);
+        let costs = costs.ok_or_else(|| Illegal::at_step(step, no_edge()))?;
         if costs.len() > 1 {
-            choices.push(costs.iter().map(|cost| cost - cheapest).collect());
+            choices.push(Rc::clone(costs));
         }
-        (at, least) = (next, least + cheapest);
+        (at, least) = (next, least + costs[0]);
     }
     if !graph.is_goal(&at) {
         return Err(Illegal::because(format!(
@@ -49,21 +47,33 @@ pub fn replay(graph: &Graph, answer: &Source) -> Result<Answer, Illegal> {
         )));
     }
     let claimed =
-        line.claimed_cost.filter(|claimed| can_add_up(&choices, claimed.millionths() - least));
+        line.claimed_cost.filter(|claimed| may_add_up(&choices, claimed.millionths() - least));
     Ok(line.replayed(claimed.unwrap_or(Decimal::from_millionths(least)), line.names.len() - 1))
 }
 
-/// Whether one surcharge from each list of `choices` can sum to `wanted`. Each list holds 0.
-fn can_add_up(choices: &[Vec<i128>], wanted: i128) -> bool {
-    let mut totals = BTreeSet::from([0]);
-    for surcharges in choices {
-        if totals.contains(&wanted) || totals.len() > MOST_TOTALS {
-            break;
-        }
-        let sums = totals
-            .iter()
-            .flat_map(|total| surcharges.iter().map(move |surcharge| total + surcharge));
-        totals = sums.filter(|&sum| sum <= wanted).collect();
+/// The distinct costs of the edges from `node`, least first, by where they lead.
+fn costs_from(graph: &Graph, node: NodeId) -> BTreeMap<NodeId, Costs> {
+    let mut costs: BTreeMap<NodeId, BTreeSet<i128>> = BTreeMap::new();
+    for &(to, cost) in graph.leaving(node) {
+        costs.entry(to).or_default().insert(cost.0.into());
     }
-    totals.contains(&wanted)
+    costs.into_iter().map(|(to, costs)| (to, costs.into_iter().collect())).collect()
+}
+
+/// Whether one cost from each of `choices` can come to `surcharge` more than the least ones do.
+/// That is a subset-sum problem, so where it is too large the answer gets the benefit of the doubt.
+fn may_add_up(choices: &[Costs], surcharge: i128) -> bool {
+    let spread = |costs: &Costs| costs[costs.len() - 1] - costs[0];
+    let (mut room, mut tried): (i128, usize) = (choices.iter().map(spread).sum(), 0);
+    let mut owed = BTreeSet::from_iter((0..=room).contains(&surcharge).then_some(surcharge));
+    for costs in choices {
+        tried += owed.len() * costs.len();
+        if owed.contains(&0) || tried > MOST_SUMS {
+            return true;
+        }
+        room -= spread(costs);
+        let rests = owed.iter().flat_map(|owed| costs.iter().map(move |it| owed - it + costs[0]));
+        owed = rests.filter(|rest| (0..=room).contains(rest)).collect();
+    }
+    owed.contains(&0)
 }

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::rules::{Graph, NodeId};
-use super::sheet::{self, COST, FROM, MOST_MILLIONTHS, Numbers, Row, TO};
+use super::sheet::{self, COST, FROM, MOST_MILLIONTHS, Numbers, Row, TO, TOO_LARGE};
 use crate::catalog::Options;
 use crate::input::{InputError, Source, excerpt, nearest, unknown_name};
 use crate::search::{Cost, Millionths};
@@ -36,6 +38,7 @@ pub fn read(source: &Source, options: &Options) -> Result<(Graph, Vec<InputError
     reader.edges(header, edges)?;
     reader.require_no_lost_edge(delimiter)?;
     reader.warn_of_lookalikes(edges);
+    reader.warn_of_odd_names(header, edges);
     reader.graph.start = match reader.nodes("start", options, start, header)?[..] {
         [only] => only,
         _ => return Err(reader.fault(start.unwrap_or(header), "there must be exactly one start")),
@@ -52,7 +55,6 @@ pub fn read(source: &Source, options: &Options) -> Result<(Graph, Vec<InputError
 
 /// The position of the header of the estimates among `rows`, which start with that of the edges.
 fn estimate_header(rows: &[Row]) -> Option<usize> {
-    let is_number = |cell: &str| cell.replacen(',', ".", 1).parse::<crate::Decimal>().is_ok();
     let has_costs = rows.first()?.column_of(&COST).is_some();
     // A row with a number in it is an edge of a node that happens to be called `node`.
     let is_header = |position: usize| {
@@ -67,6 +69,17 @@ fn estimate_header(rows: &[Row]) -> Option<usize> {
                 || before.all(|it| rows.get(position + 1).is_some_and(|row| is_estimate(row, it))))
     };
     (1..rows.len()).find(|&position| is_header(position))
+}
+
+fn is_number(cell: &str) -> bool {
+    cell.replacen(',', ".", 1).parse::<crate::Decimal>().is_ok()
+}
+
+/// A name without what a reader would overlook: letter case, a last point, and how Unicode spells it.
+fn as_seen(name: &str) -> String {
+    let is_invisible = |it: &char| matches!(it, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}');
+    let name = name.trim_end_matches('.').to_lowercase();
+    if name.is_ascii() { name } else { name.nfc().filter(|it| !is_invisible(it)).collect() }
 }
 
 fn is_inf(text: &str) -> bool {
@@ -117,8 +130,8 @@ impl Reader<'_> {
         }
     }
 
-    fn require_within(&self, header: &Row, row: &Row) -> Result<(), InputError> {
-        match row.cells().skip(header.cells().count()).find(|cell| !cell.is_empty()) {
+    fn require_within(&self, columns: usize, row: &Row) -> Result<(), InputError> {
+        match row.cells().skip(columns).find(|cell| !cell.is_empty()) {
             Some(extra) if !extra.starts_with('#') => Err(self
                 .fault(row, format!("the cell `{}` has no column in the header", excerpt(extra)))),
             _ => Ok(()),
@@ -140,12 +153,17 @@ impl Reader<'_> {
             }
             self.warnings.push(self.fault(header, format!("the column `{name}` is not used")));
         }
-        let mut total: u64 = 0;
+        let (mut total, columns): (u64, _) = (0, header.cells().count());
         for row in rows {
-            self.require_within(header, row)?;
+            self.require_within(columns, row)?;
             let [from, to] = [from, to].map(|column| column.map_or("", |column| row.cell(column)));
             if from.is_empty() || to.is_empty() {
                 return Err(self.fault(row, "an edge needs two nodes"));
+            }
+            let is_answer =
+                ["yes", "no", "true", "false"].iter().any(|it| to.eq_ignore_ascii_case(it));
+            if is_answer && from.eq_ignore_ascii_case("directed") {
+                return Err(self.fault(row, "`directed` belongs above the edges"));
             }
             let cost = cost.map_or(Ok(Millionths(1_000_000)), |column| {
                 self.numbers.read(row.cell(column), "cost", row.line)
@@ -153,9 +171,7 @@ impl Reader<'_> {
             let cost = cost.map_err(|cause| self.fault(row, cause))?;
             total += cost.0;
             if total > MOST_MILLIONTHS {
-                return Err(
-                    self.fault(row, "the costs up to here are so large that a path could overflow")
-                );
+                return Err(self.fault(row, format!("the costs up to here are {TOO_LARGE}")));
             }
             self.graph.add_edge(from, to, cost);
         }
@@ -180,13 +196,26 @@ impl Reader<'_> {
     fn warn_of_lookalikes(&mut self, rows: &[Row]) {
         let mut seen = std::collections::HashMap::new();
         let mut names = self.graph.names.iter().filter(|name| name.chars().count() > 1);
-        let twins = names.find_map(|name| {
-            Some((seen.insert(name.trim_end_matches('.').to_lowercase(), name)?, name))
-        });
+        let twins = names.find_map(|name| Some((seen.insert(as_seen(name), name)?, name)));
         let Some((first, second)) = twins else { return };
         let cause = format!("`{}` and `{}` are different nodes", excerpt(first), excerpt(second));
         let row = rows.iter().find(|row| row.cells().any(|cell| cell == second));
         self.warnings.extend(row.map(|row| self.source.error_at(row.line, cause)));
+    }
+
+    /// Stray quotes make one name of several rows, and estimates under another header become edges.
+    fn warn_of_odd_names(&mut self, header: &Row, rows: &[Row]) {
+        if let Some(row) = rows.iter().find(|row| row.cells().any(|cell| cell.contains('\n'))) {
+            self.warnings.push(self.fault(row, "a quote makes one name of several lines"));
+        }
+        let has_number = |row: &&Row| row.cells().any(is_number);
+        let has_names =
+            header.column_of(&COST).is_none() && !rows.iter().take(1).any(|it| has_number(&it));
+        if let Some(row) = rows.iter().filter(|_| has_names).find(has_number) {
+            let cause =
+                "this number is read as a node; estimates need a header that starts with `node`";
+            self.warnings.push(self.fault(row, cause));
+        }
     }
 
     fn node(&self, name: &str) -> Result<NodeId, String> {
@@ -225,8 +254,9 @@ impl Reader<'_> {
 
     fn estimates(&mut self, header: &Row, rows: &[Row]) -> Result<(), InputError> {
         let node_column = header.column_of(&["node"]).unwrap_or(0);
+        let width = header.cells().count();
         let margin = header.cells().take_while(|name| name.is_empty()).count();
-        let columns = (margin..header.cells().count()).filter(|&column| column != node_column);
+        let columns = (margin..width).filter(|&column| column != node_column);
         let names: Vec<&str> = columns.clone().map(|column| header.cell(column)).collect();
         let mut seen = std::collections::HashSet::new();
         if let Some(name) =
@@ -239,7 +269,7 @@ impl Reader<'_> {
         }
         let mut row_of_node: Vec<Option<&Row>> = vec![None; self.graph.names.len()];
         for row in rows {
-            self.require_within(header, row)?;
+            self.require_within(width, row)?;
             let node = self.node(row.cell(node_column)).map_err(|cause| self.fault(row, cause))?;
             if let Some(earlier) = row_of_node[node as usize].replace(row) {
                 return Err(self.fault(

@@ -10,6 +10,7 @@ pub const COST: [&str; 2] = ["cost", "weight"];
 
 /// Two sums of this size and an estimate still fit in 64 bits.
 pub const MOST_MILLIONTHS: u64 = 4_000_000_000_000_000_000;
+pub const TOO_LARGE: &str = "past the limit of 4 × 10¹², so that a path could overflow";
 
 /// A row with content. Its cells are trimmed, and the empty ones at its end are gone.
 pub struct Row {
@@ -154,18 +155,25 @@ impl Numbers {
                 Err(format!("{} is negative", shown()))
             }
             Ok(millionths) if millionths <= MOST_MILLIONTHS => Ok(Millionths(millionths)),
-            _ => Err(format!("{} is so large that a path could overflow", shown())),
+            _ => Err(format!("{} is {TOO_LARGE}", shown())),
         }
     }
 
-    /// A warning if any number was rounded, or an error if the spelling as a whole is ambiguous.
-    pub fn finish(self, source: &Source) -> Result<Option<InputError>, InputError> {
+    /// Warnings about numbers that may not be read as meant, or an error if the spelling as a whole is ambiguous.
+    pub fn finish(self, source: &Source) -> Result<Vec<InputError>, InputError> {
         if let Some(line) = self.first_doubtful_point.filter(|_| self.has_decimal_comma) {
             let cause = "the file has decimal commas, so this point may be a thousands mark; leave it out or make it a comma";
             return Err(source.error_at(line, cause));
         }
-        Ok(self
-            .first_rounded
-            .map(|line| source.error_at(line, "numbers are rounded to six decimal places")))
+        // Spreadsheets split by semicolons where a point is the thousands mark.
+        let doubtful = self.first_doubtful_point.filter(|_| self.delimiter == b';');
+        let warnings = [
+            (self.first_rounded, "numbers are rounded to six decimal places"),
+            (doubtful, "this point is read as a decimal point, and not as a thousands mark"),
+        ];
+        Ok(warnings
+            .into_iter()
+            .filter_map(|(line, cause)| Some(source.error_at(line?, cause)))
+            .collect())
     }
 }
