@@ -133,3 +133,12 @@ fn one_node_with_very_many_children_keeps_to_the_memory_limit() {
         );
     }
 }
+
+#[test]
+fn sorting_the_moves_of_a_large_level_keeps_to_the_memory_limit() {
+    const LIMIT: u64 = 12 << 20;
+    let level = read("sokoban", &generate("sokoban", 1, 60, &[("boxes", "100")]));
+    let report =
+        level.solve(Some("features"), None, &Limits::NONE.with_memory_bytes(LIMIT)).unwrap();
+    assert!(report.usage.unwrap().peak_bytes <= LIMIT + LIMIT / 20, "{report:?}");
+}

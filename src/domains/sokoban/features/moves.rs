@@ -119,6 +119,8 @@ impl<S: CellSet> Parent<'_, S> {
             }
         }
         advice.into_iter().flatten().for_each(|best| moves[best].weight = self.weight);
+        // A stable sort takes a buffer.
+        meter.room_for(size_of_val(&moves[first..]))?;
         moves[first..].sort_by_key(Move::priority);
         Ok(here)
     }
