@@ -21,6 +21,8 @@ use crate::process::CommandLine;
 const FORMAT: u32 = 1;
 /// Parsing takes some fifty times the size of the text.
 const LARGEST_BYTES: usize = 4 << 20;
+const MOST_SUITES: usize = 5000;
+const MOST_OTHER_TABLES: usize = 500;
 pub const MOST_REPEATS: u64 = 100_000;
 
 /// Read first and alone, so that a newer file is refused for its version and not for its keys.
@@ -112,6 +114,18 @@ pub fn read(
         })?,
     }
     let file: File = reader.parse()?;
+    for (name, count, most) in [
+        ("suite", file.suites.len(), MOST_SUITES),
+        ("heuristic", file.heuristics.len(), MOST_OTHER_TABLES),
+        ("solver", file.solvers.len(), MOST_OTHER_TABLES),
+        ("example", file.examples.len(), MOST_OTHER_TABLES),
+    ] {
+        if count > most {
+            return Err(
+                source.error(format!("it has {count} of [[{name}]], and the limit is {most}"))
+            );
+        }
+    }
     let limits = Limits {
         time: reader.optional(&file.limits.time, |time| units::parse_duration(&plain(time)))?,
         memory_bytes: reader

@@ -12,11 +12,16 @@ use super::positions::Shard;
 use super::record::{InstanceKey, Record, RunKey};
 use super::solvers::Solver;
 use crate::catalog::{Choice, HeuristicInfo, Instance, Prepared, RunReport, StrategySpec};
-use crate::meter::units::counted;
+use crate::meter::machine;
+use crate::meter::units::{self, counted};
 use crate::search::Claim;
 
 /// Above this, the rows alone would not fit in memory.
 const MOST_RUNS: u64 = 20_000_000;
+/// Up to here, the memory is not worth asking about.
+const FEW_RUNS: u64 = 100_000;
+/// What the plan takes, before any run has a row.
+const BYTES_PER_RUN: u64 = 1800;
 
 /// A valid instance in a plan.
 pub struct Target {
@@ -157,6 +162,13 @@ fn require_few_enough(experiment: &Experiment, loaded: &Loaded) -> Result<(), St
                 ));
             }
         }
+    }
+    let bytes = runs * BYTES_PER_RUN;
+    if runs > FEW_RUNS && !machine::has_room_for(bytes) {
+        let (runs, bytes) = (counted(runs, "run"), units::bytes(bytes));
+        return Err(format!(
+            "a plan of {runs} takes about {bytes} of memory, which is not to be had; split it"
+        ));
     }
     Ok(())
 }

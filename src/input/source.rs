@@ -152,8 +152,11 @@ impl Source {
 
     /// A fault at a byte offset into [`Source::text`].
     pub fn error_at_offset(&self, offset: usize, cause: impl Display) -> InputError {
-        let line_ends = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        self.error_at(line_ends + 1, cause)
+        let before = &self.text.as_bytes()[..offset.min(self.text.len())];
+        let line_ends = before.iter().filter(|&&byte| byte == b'\n').count();
+        let start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        self.error(cause)
+            .at_line(line_ends + 1, self.text[start..].lines().next().unwrap_or_default())
     }
 }
 

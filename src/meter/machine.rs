@@ -23,6 +23,16 @@ pub fn total_memory_bytes() -> u64 {
     memory(System::total_memory)
 }
 
+/// Whether the machine has `bytes` of memory, and no cap on this process keeps it from them.
+pub fn has_room_for(bytes: u64) -> bool {
+    let mut trial = Vec::<u8>::new();
+    let is_granted = bytes <= total_memory_bytes()
+        && usize::try_from(bytes).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
+    // The compiler may assume that an allocation which is never used succeeds.
+    std::hint::black_box(trial);
+    is_granted
+}
+
 /// A memory limit for a lone run that ends it before the machine starts to suffer.
 pub fn safe_memory_bytes() -> u64 {
     memory(System::available_memory) / 4 * 3

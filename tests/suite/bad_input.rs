@@ -73,6 +73,10 @@ fn a_small_file_that_stands_for_a_huge_one_is_refused() {
     let lab = Lab::new();
     lab.write("long.toml", format!("format = 1\nseeds = [{}]", "1,".repeat(2 << 20)));
     lab.run("run long.toml").exits(2).says("4 MiB");
+    lab.write("many.toml", format!("format = 1\n{}", "[[suite]]\n".repeat(5001)));
+    lab.run("run many.toml").exits(2).says("5001 of [[suite]]");
+    lab.write("board.txt", "1 0 2 3 4 5 6 7 8").write("commas", ",".repeat(10_000_001));
+    lab.run("check board.txt commas").exits(1).says("limit of 10,000,000 steps");
     lab.write("deep.toml", format!("format = 1\nseeds = {}", "[".repeat(100_000)));
     lab.run("run deep.toml").exits(2).says("line 2");
 }
@@ -86,6 +90,7 @@ fn a_plan_past_the_limits_is_refused_before_it_fills_the_memory() {
     lab.write("sweep.toml", format!("format = 1\n[[suite]]\nstrategies = ['{sweep}']"));
     for (arguments, cause) in [
         ("boards.txt --repeat 100000", "limit of 20,000,000 runs"),
+        ("boards.txt --repeat 10000 --strategy bfs", "a plan of 3,000,000 runs takes about"),
         ("sweep.toml", "unknown strategy `2`"),
     ] {
         let mut capped = std::process::Command::new("sh");

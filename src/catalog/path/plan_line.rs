@@ -9,6 +9,9 @@ use crate::search::Cost;
 /// The whole answer when no plan exists.
 pub const NO_SOLUTION: &str = "There is no solution.";
 
+/// A name takes some fifty bytes, however short it is.
+const MOST_NAMES: usize = 10_000_000;
+
 /// A plan as somebody wrote it. Cost and nodes may be left out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -50,9 +53,10 @@ pub fn parse(answer: &Source) -> Result<Option<PlanLine>, Illegal> {
             "it is empty; expected `plan;cost;nodes` or `{NO_SOLUTION}`"
         )));
     }
-    let fields: Vec<&str> = split_outside_quotes(text, ';').map(str::trim).collect();
+    let mut rest = split_outside_quotes(text, ';').map(str::trim);
+    let fields: Vec<&str> = rest.by_ref().take(3).collect();
     let field = |position: usize| fields.get(position).filter(|field| !field.is_empty());
-    if (3..fields.len()).any(|position| field(position).is_some()) {
+    if rest.any(|field| !field.is_empty()) {
         return Err(Illegal::because("it has more fields than `plan;cost;nodes`"));
     }
     let not_a_number =
@@ -62,9 +66,13 @@ pub fn parse(answer: &Source) -> Result<Option<PlanLine>, Illegal> {
     if let Some(nodes) = field(2).filter(|nodes| parse_digits::<u64>(nodes).is_none()) {
         return Err(not_a_number("node count", nodes));
     }
-    let mut names: Vec<&str> = split_outside_quotes(fields[0], ',').map(str::trim).collect();
-    names.pop_if(|last| last.is_empty());
-    Ok(Some(PlanLine { names: names.into_iter().map(unquote).collect(), claimed_cost }))
+    let names = || split_outside_quotes(fields[0], ',').map(str::trim);
+    let (count, last) = names().fold((0, ""), |(count, _), name| (count + 1, name));
+    let count = count - usize::from(last.is_empty());
+    if count > MOST_NAMES {
+        return Err(Illegal::because("the plan is longer than the limit of 10,000,000 steps"));
+    }
+    Ok(Some(PlanLine { names: names().take(count).map(unquote).collect(), claimed_cost }))
 }
 
 fn split_outside_quotes(text: &str, separator: char) -> impl Iterator<Item = &str> {

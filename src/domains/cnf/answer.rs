@@ -1,6 +1,6 @@
 //! Answers as the SAT competitions write them: an `s` line, and the model on `v` lines.
 
-use std::collections::HashSet;
+use std::fmt::Write;
 
 use crate::catalog::{Answer, Illegal};
 use crate::input::{Source, excerpt};
@@ -14,7 +14,8 @@ pub fn write(model: Option<&[bool]>) -> String {
     let mut text = String::from("s SATISFIABLE");
     for (position, literal) in literals.chain([0]).enumerate() {
         text += if position % LITERALS_PER_LINE == 0 { "\nv " } else { " " };
-        text += &literal.to_string();
+        // Writing to a string cannot fail.
+        let _ = write!(text, "{literal}");
     }
     text + "\n"
 }
@@ -34,31 +35,37 @@ pub fn replay(formula: &Cnf, answer: &Source) -> Result<Answer, Illegal> {
         }
         _ => return Err(first.error(EXPECTED).into()),
     }
-    let (mut true_literals, mut is_closed) =
-        (HashSet::<i32, foldhash::fast::FixedState>::default(), false);
+    // By variable.
+    let (mut values, mut is_closed): (Vec<Option<bool>>, _) = (Vec::new(), false);
     for line in lines {
         for word in line.text.trim_start_matches(['v', 'V']).split_whitespace() {
             let is_known = |literal: &i32| literal.unsigned_abs() as usize <= formula.variables();
             let fault = match word.parse().ok().filter(is_known) {
                 _ if is_closed => "the model goes on after its closing 0".into(),
                 None => format!("`{}` is no literal of the formula", excerpt(word)),
-                Some(literal) if true_literals.contains(&-literal) => {
+                Some(literal) if holds(&values, -literal) => {
                     format!("variable {} is both true and false", literal.abs())
                 }
                 Some(literal) => {
                     is_closed = literal == 0;
-                    true_literals.insert(literal);
+                    let variable = literal.unsigned_abs() as usize;
+                    values.resize(values.len().max(variable + 1), None);
+                    values[variable] = Some(literal > 0);
                     continue;
                 }
             };
             return Err(line.error(fault).into());
         }
     }
-    let is_false = |clause: &[i32]| !clause.iter().any(|literal| true_literals.contains(literal));
+    let is_false = |clause: &[i32]| !clause.iter().any(|&literal| holds(&values, literal));
     match formula.clauses().position(is_false) {
         Some(position) => {
             Err(Illegal::because(format!("clause {} is not satisfied", position + 1)))
         }
         None => Ok(Answer::Assignment { cost: None, claimed_cost: None }),
     }
+}
+
+fn holds(values: &[Option<bool>], literal: i32) -> bool {
+    values.get(literal.unsigned_abs() as usize) == Some(&Some(literal > 0))
 }

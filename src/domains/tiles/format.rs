@@ -43,11 +43,12 @@ pub fn read(source: &Source, goal_option: Option<&str>) -> Result<Vec<Level>, In
     }
     let mut lines = source.content_lines().peekable();
     let goal_line = lines.next_if(|line| goal_setting(line.text).is_some());
-    let goal = |cells: u8, board_line: &Line| match (goal_option, goal_line) {
-        (Some(text), _) => parse_goal(text, cells).map_err(|cause| board_line.error(cause)),
-        (None, Some(line)) => parse_goal(goal_setting(line.text).unwrap_or_default(), cells)
-            .map_err(|cause| line.error(cause)),
-        (None, None) => Ok(blank_first(cells)),
+    let goal_text = goal_option.or(goal_line.and_then(|line| goal_setting(line.text)));
+    let mut goals = HashMap::new();
+    let mut goal = |cells: u8, board_line: &Line| {
+        let parse = || goal_text.map_or(Ok(blank_first(cells)), |text| parse_goal(text, cells));
+        let line = goal_line.as_ref().filter(|_| goal_option.is_none()).unwrap_or(board_line);
+        goals.entry(cells).or_insert_with(parse).clone().map_err(|cause| line.error(cause))
     };
     let (mut levels, mut ids) = (Vec::new(), HashMap::new());
     while let Some(line) = lines.next() {

@@ -105,8 +105,10 @@ pub struct SolverFacts {
 
 #[derive(Debug, thiserror::Error)]
 pub enum MetaError {
-    #[error("{0} is damaged or was not written by searchlab; choose another folder with --out")]
-    Foreign(String),
+    #[error(
+        "{0} is damaged or was not written by searchlab ({1}); repair it, or give `run` another folder with --out"
+    )]
+    Foreign(String, String),
     #[error(
         "{0} has format {1}, and this version of searchlab reads only format {FORMAT}; use a newer version"
     )]
@@ -139,9 +141,10 @@ impl Meta {
         let unreadable = |cause: String| MetaError::Unreadable(name.clone(), cause);
         let source =
             crate::input::Source::from_stored(&path).map_err(|error| unreadable(error.cause))?;
-        let json: serde_json::Value = serde_json::from_str(source.text()).unwrap_or_default();
+        let json: serde_json::Value = serde_json::from_str(source.text())
+            .map_err(|error| MetaError::Foreign(name.clone(), error.to_string()))?;
         match json["format"].as_u64().filter(|_| json["tool"] == env!("CARGO_PKG_NAME")) {
-            None => return Err(MetaError::Foreign(name)),
+            None => return Err(MetaError::Foreign(name, "it names no format of ours".into())),
             Some(format) if format > FORMAT => return Err(MetaError::Newer(name, format)),
             Some(_) => {}
         }

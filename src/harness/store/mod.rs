@@ -40,7 +40,7 @@ pub const AUDIT_LOG: &str = "audit-log.jsonl";
 const ARCHIVE: &str = "archive";
 
 pub fn is_results_folder(path: &std::path::Path) -> bool {
-    path.join(META).is_file() && !matches!(Meta::read(path), Err(meta::MetaError::Foreign(_)))
+    path.join(META).is_file() && !matches!(Meta::read(path), Err(meta::MetaError::Foreign(..)))
 }
 
 /// Whether `file` is one that the results folder around it lists as its own.
