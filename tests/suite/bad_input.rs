@@ -83,6 +83,7 @@ fn a_small_file_that_stands_for_a_huge_one_is_refused() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "needs sh"]
 fn a_plan_past_the_limits_is_refused_before_it_fills_the_memory() {
     let lab = Lab::new();
     lab.write("boards.txt", "1 0 2 3 4 5 6 7 8\n".repeat(300));

@@ -169,3 +169,15 @@ fn a_weak_strategy_does_not_decide_which_heuristic_is_best() {
     let profile = &charts(&invented(&runs))["profile"];
     assert!(profile.says("late") && !profile.says("early"));
 }
+
+#[test]
+fn a_board_that_starts_solved_leaves_costs_as_multiples_of_the_best() {
+    let lab = Lab::new();
+    lab.write("a.txt", "0 1 2 3 4 5 6 7 8\n1 2 0 3 4 5 6 7 8\n");
+    lab.run("run a.txt --strategy bfs,ucs").exits(0);
+    let chart = Drawing::read(&lab.text("results/charts/tiles-cost.svg"));
+    assert!(chart.says("multiple of the best"));
+    // After the legend's dot, one in each row: marks that coincide are drawn once.
+    assert_eq!(chart.dots.len(), 3);
+    assert!(chart.dots[1..].iter().all(|dot| dot.0 == chart.dots[1].0), "{:?}", chart.dots);
+}

@@ -6,7 +6,7 @@ use super::axis::Axis;
 use super::drawing::Chart;
 use super::style::{self, BLUE, GREY, Marker, Shape, VERMILION};
 use crate::catalog::Status;
-use crate::report::comparison::Comparison;
+use crate::report::comparison::{Comparison, Subject};
 use crate::report::contender::{Cell, Contender};
 use crate::report::measure::Measure;
 
@@ -16,9 +16,13 @@ const ROW_HEIGHT: u32 = 18;
 pub fn strip(comparison: &Comparison, measure: Measure) -> Result<Option<Chart>, String> {
     let contenders = &comparison.contenders[..comparison.contenders.len().min(MOST_ROWS)];
     // Costs of different instances only compare as multiples of each one's best.
+    let has_multiples = |(instance, subject): (usize, &Subject)| {
+        let mut costs = contenders.iter().filter_map(|it| it.result(instance, Measure::Cost));
+        subject.best_cost.is_none_or(|best| best > 0.0 || costs.all(|cost| cost == 0.0))
+    };
     let is_relative = measure == Measure::Cost
         && comparison.instances.len() > 1
-        && comparison.instances.iter().filter_map(|it| it.best_cost).all(|best| best > 0.0);
+        && comparison.instances.iter().enumerate().all(has_multiples);
     let points = |is_wanted: fn(&Contender, Status) -> bool| -> Vec<(f64, f64)> {
         let cells = contenders
             .iter()
@@ -26,7 +30,9 @@ pub fn strip(comparison: &Comparison, measure: Measure) -> Result<Option<Chart>,
             .flat_map(|(it, row)| it.cells.iter().map(move |cell| (it, cell, f64::from(row))));
         let point = |(it, (&instance, cell), row): (&Contender, (&usize, &Cell), f64)| {
             let unit = if is_relative { comparison.instances[instance].best_cost? } else { 1.0 };
-            is_wanted(it, cell.status()).then_some((cell.median(measure)? / unit, row))
+            // Where the start is a goal, every cost is 0, and that is the best.
+            let value = cell.median(measure).map(|it| if unit == 0.0 { 1.0 } else { it / unit })?;
+            is_wanted(it, cell.status()).then_some((value, row))
         };
         cells.filter_map(point).collect()
     };
